@@ -307,7 +307,7 @@
             </dependencies>
             <configuration>
               <targetClasses>${mutated}</targetClasses>
-              <targetTests>io.sluice.admission.*Test,io.sluice.session.*Test,io.sluice.store.*Test</targetTests>
+              <targetTests>io.sluice.internal.queue.*Test,io.sluice.internal.session.*Test,io.sluice.internal.store.*Test</targetTests>
               <excludedTestClasses>*.InterleavingTest</excludedTestClasses>
               <outputFormats>HTML,CSV</outputFormats>
               <threads>2</threads>
@@ -325,7 +325,7 @@
         </plugins>
       </build>
       <properties>
-        <mutated>io.sluice.admission.*,io.sluice.session.*</mutated>
+        <mutated>io.sluice.internal.queue.*,io.sluice.internal.session.*</mutated>
       </properties>
     </profile>
   </profiles>

@@ -1,6 +1,6 @@
 package io.sluice;
 
-import io.sluice.jdbc.Connector;
+import io.sluice.internal.jdbc.Connector;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;

@@ -1,7 +1,7 @@
 package io.sluice;
 
-import io.sluice.engine.Hints;
-import io.sluice.engine.ScopeFrame;
+import io.sluice.internal.config.Hints;
+import io.sluice.internal.runtime.ScopeFrame;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;

@@ -1,6 +1,6 @@
 package io.sluice;
 
-import io.sluice.engine.Listeners;
+import io.sluice.internal.runtime.Listeners;
 
 /** The entry point for applications. A program that only changes its URL doesn't need it. */
 public final class Sluice {

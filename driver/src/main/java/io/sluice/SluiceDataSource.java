@@ -1,7 +1,7 @@
 package io.sluice;
 
-import io.sluice.jdbc.Borrower;
-import io.sluice.jdbc.Wrappers;
+import io.sluice.internal.jdbc.Borrower;
+import io.sluice.internal.jdbc.Wrappers;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;

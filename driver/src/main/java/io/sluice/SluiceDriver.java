@@ -1,7 +1,7 @@
 package io.sluice;
 
-import io.sluice.engine.Engines;
-import io.sluice.jdbc.Connector;
+import io.sluice.internal.jdbc.Connector;
+import io.sluice.internal.runtime.Engines;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverAction;

@@ -2,7 +2,7 @@ package io.sluice;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
-import io.sluice.admin.Meters;
+import io.sluice.internal.admin.Meters;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 

@@ -17,19 +17,23 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PackagesTest {
   static final List<String> ORDER =
       List.of(
-          "sql", "policy", "admission", "session", "store", "postgres", "engine", "admin", "jdbc");
+          "support", "sql", "policy", "limit", "queue", "session", "store", "config", "runtime",
+          "admin", "jdbc");
 
-  private static final Path ROOT = Path.of("src/main/java/io/sluice");
+  private static final Path API = Path.of("src/main/java/io/sluice");
+  private static final Path INTERNAL = API.resolve("internal");
   private static final Pattern STRING = Pattern.compile("\"[^\"\n]*\"");
-  private static final Pattern USE = Pattern.compile("\\bio\\.sluice\\.(\\w+)");
+  private static final Pattern INTERNAL_USE = Pattern.compile("\\bio\\.sluice\\.internal\\.(\\w+)");
+  private static final Pattern API_USE = Pattern.compile("\\bio\\.sluice\\.([A-Z]\\w+)");
 
   @Test
   void everyPackageHasItsPlaceAndSaysWhatItIsFor() throws IOException {
-    try (Stream<Path> entries = Files.list(ROOT)) {
+    try (Stream<Path> entries = Files.walk(API)) {
       assertThat(entries.filter(Files::isDirectory))
+          .filteredOn(folder -> !folder.equals(API) && !folder.equals(INTERNAL))
           .allSatisfy(
               folder -> {
-                assertThat(folder.getFileName().toString()).isIn(ORDER);
+                assertThat(INTERNAL.relativize(folder).getName(0).toString()).isIn(ORDER);
                 assertThat(folder.resolve("package-info.java")).content().contains("@NullMarked");
               });
     }
@@ -39,20 +43,19 @@ class PackagesTest {
   @FieldSource("ORDER")
   void aPackageUsesOnlyThoseBeforeItAndPlainTypesOfTheApi(String name) throws IOException {
     for (Path file : sources(name)) {
-      for (String used : uses(file)) {
-        if (Character.isUpperCase(used.charAt(0))) {
-          assertThat(uses(ROOT.resolve(used + ".java")))
-              .as("%s uses %s, which must then use no internal package", file, used)
-              .doesNotContainAnyElementsOf(ORDER);
-        } else {
-          assertThat(used).as("%s", file).isIn(ORDER.subList(0, ORDER.indexOf(name) + 1));
-        }
+      assertThat(uses(INTERNAL_USE, file))
+          .as("%s", file)
+          .isSubsetOf(ORDER.subList(0, ORDER.indexOf(name) + 1));
+      for (String used : uses(API_USE, file)) {
+        assertThat(uses(INTERNAL_USE, API.resolve(used + ".java")))
+            .as("%s uses %s, which must then use no internal package", file, used)
+            .isEmpty();
       }
     }
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"sql", "policy", "admission", "session"})
+  @ValueSource(strings = {"support", "sql", "policy", "limit", "queue", "session"})
   void theCoreKnowsNoJdbc(String name) throws IOException {
     assertThat(sources(name))
         .isNotEmpty()
@@ -60,15 +63,13 @@ class PackagesTest {
   }
 
   private static List<Path> sources(String name) throws IOException {
-    try (Stream<Path> files = Files.walk(ROOT)) {
-      return files
-          .filter(file -> file.startsWith(ROOT.resolve(name)) && Files.isRegularFile(file))
-          .toList();
+    try (Stream<Path> files = Files.walk(INTERNAL.resolve(name))) {
+      return files.filter(Files::isRegularFile).toList();
     }
   }
 
-  private static List<String> uses(Path file) throws IOException {
+  private static List<String> uses(Pattern use, Path file) throws IOException {
     String code = STRING.matcher(Files.readString(file)).replaceAll("");
-    return USE.matcher(code).results().map(match -> match.group(1)).toList();
+    return use.matcher(code).results().map(match -> match.group(1)).toList();
   }
 }

@@ -2,11 +2,11 @@ package io.sluice.cli;
 
 import io.sluice.cli.text.Ink;
 import io.sluice.cli.text.Printer;
-import io.sluice.engine.PolicyStore;
-import io.sluice.policy.InvalidPolicyException;
-import io.sluice.policy.Overrides;
-import io.sluice.store.StoreException;
-import io.sluice.store.StoredPolicy;
+import io.sluice.internal.policy.InvalidPolicyException;
+import io.sluice.internal.policy.Overrides;
+import io.sluice.internal.runtime.PolicyStore;
+import io.sluice.internal.store.StoreException;
+import io.sluice.internal.store.StoredPolicy;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;

@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
 import io.sluice.cli.live.Source;
-import io.sluice.store.StoreException;
+import io.sluice.internal.store.StoreException;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.concurrent.Callable;

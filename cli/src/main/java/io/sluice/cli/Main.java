@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
 import io.sluice.cli.text.Printer;
-import io.sluice.store.StoreException;
+import io.sluice.internal.store.StoreException;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import picocli.CommandLine;

@@ -1,10 +1,10 @@
 package io.sluice.cli;
 
-import io.sluice.policy.InvalidPolicyException;
-import io.sluice.policy.InvalidPolicyException.Fault;
-import io.sluice.policy.Policy;
-import io.sluice.policy.PolicyReader;
-import io.sluice.policy.PolicySource;
+import io.sluice.internal.policy.InvalidPolicyException;
+import io.sluice.internal.policy.InvalidPolicyException.Fault;
+import io.sluice.internal.policy.Policy;
+import io.sluice.internal.policy.PolicyReader;
+import io.sluice.internal.policy.PolicySource;
 import java.util.List;
 
 /** A policy that the command line names, read as by a driver that has a store. */

@@ -4,7 +4,7 @@ import io.sluice.cli.live.JvmSource;
 import io.sluice.cli.live.Source;
 import io.sluice.cli.live.StoreSource;
 import io.sluice.cli.text.Printer;
-import io.sluice.store.StoreException;
+import io.sluice.internal.store.StoreException;
 import java.sql.SQLException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

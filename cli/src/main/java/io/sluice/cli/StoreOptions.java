@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.store.StoreException;
+import io.sluice.internal.store.StoreException;
 import java.io.Console;
 import java.sql.SQLException;
 import java.util.Set;

@@ -7,7 +7,7 @@ import io.sluice.cli.live.Snapshot;
 import io.sluice.cli.live.Source;
 import io.sluice.cli.live.Tables;
 import io.sluice.cli.text.Printer;
-import io.sluice.store.StoreException;
+import io.sluice.internal.store.StoreException;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;

@@ -81,7 +81,7 @@ class ArtifactIT {
       assertThat(files(installed.resolve(name + "-sources.jar"))).contains("io/sluice/Scope.java");
       assertThat(files(installed.resolve(name + "-javadoc.jar")))
           .anyMatch(file -> file.endsWith("io/sluice/SluiceDataSource.html"))
-          .noneMatch(file -> file.contains("io/sluice/jdbc/"));
+          .noneMatch(file -> file.contains("io/sluice/internal/jdbc/"));
 
       Path user = Files.createDirectory(folder.resolve("user"));
       Path template = Path.of("src/test/new-project");

@@ -1,7 +1,7 @@
 package io.sluice.benchmarks.simulation;
 
 import com.netflix.concurrency.limits.Limit;
-import io.sluice.admission.DynamicLimit;
+import io.sluice.internal.limit.DynamicLimit;
 
 /** A limit under test. */
 interface Limiter {

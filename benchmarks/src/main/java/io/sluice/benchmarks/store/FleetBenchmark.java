@@ -1,7 +1,7 @@
 package io.sluice.benchmarks.store;
 
 import io.sluice.benchmarks.Table;
-import io.sluice.engine.Engines;
+import io.sluice.internal.runtime.Engines;
 import io.sluice.testing.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package io.sluice.cli.live;
 
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
-import io.sluice.admin.OpenTables;
-import io.sluice.policy.Spelling;
+import io.sluice.internal.admin.OpenTables;
+import io.sluice.internal.policy.Spelling;
 import java.io.IOException;
 import java.io.ObjectInputFilter;
 import java.sql.SQLException;

@@ -1,14 +1,14 @@
 package io.sluice.cli.live;
 
-import io.sluice.admin.Command;
-import io.sluice.admin.CommandException;
-import io.sluice.admission.Refusal;
-import io.sluice.engine.Caller;
-import io.sluice.engine.Onlooker;
-import io.sluice.engine.PolicyStore;
-import io.sluice.engine.Settings;
-import io.sluice.policy.InvalidPolicyException;
-import io.sluice.store.StoreException;
+import io.sluice.internal.admin.Command;
+import io.sluice.internal.admin.CommandException;
+import io.sluice.internal.config.Settings;
+import io.sluice.internal.policy.InvalidPolicyException;
+import io.sluice.internal.queue.Refusal;
+import io.sluice.internal.runtime.Caller;
+import io.sluice.internal.runtime.Onlooker;
+import io.sluice.internal.runtime.PolicyStore;
+import io.sluice.internal.store.StoreException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,0 @@
-/**
- * One running set of queues, an <b>engine</b>: the settings that select it, the routing of a
- * connection's statements, and the background work that keeps it moving.
- */
-@NullMarked
-package io.sluice.engine;
-
-import org.jspecify.annotations.NullMarked;

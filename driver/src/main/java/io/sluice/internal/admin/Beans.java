@@ -1,0 +1,92 @@
+package io.sluice.internal.admin;
+
+import io.sluice.internal.policy.QueueSpec;
+import io.sluice.internal.queue.Summary;
+import io.sluice.internal.runtime.Engine;
+import io.sluice.internal.support.Log;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import javax.management.InstanceNotFoundException;
+import javax.management.JMException;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
+
+/** The beans of each engine that runs: its own, and one for each template. */
+final class Beans {
+  private final MBeanServer server;
+  private final ReentrantLock lock = new ReentrantLock();
+
+  /** Each engine's names, and whether the bean under one is its own. Guarded by the lock. */
+  private final Map<Engine, Map<String, Boolean>> registered = new HashMap<>();
+
+  Beans(MBeanServer server) {
+    this.server = server;
+  }
+
+  void update(Engine engine) {
+    lock.lock();
+    try {
+      Map<String, Supplier<Bean>> wanted = engine.isRunning() ? beansOf(engine) : Map.of();
+      Map<String, Boolean> before = registered.getOrDefault(engine, Map.of());
+      Map<String, Boolean> after = new HashMap<>();
+      before.forEach(
+          (name, own) -> {
+            if (wanted.containsKey(name)) {
+              after.put(name, own);
+            } else if (own) {
+              unregister(name);
+            }
+          });
+      wanted.forEach((name, bean) -> after.computeIfAbsent(name, n -> register(n, bean.get())));
+      registered.put(engine, after);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private static Map<String, Supplier<Bean>> beansOf(Engine engine) {
+    String set = ",name=" + ObjectName.quote(engine.name());
+    Map<String, Supplier<Bean>> beans = new HashMap<>();
+    beans.put("io.sluice:type=Sluice" + set, () -> new EngineBean(engine));
+    for (QueueSpec queue : engine.policy().queues()) {
+      String keys = ",kind=" + Probe.kind(queue) + ",queue=" + ObjectName.quote(queue.name());
+      beans.put("io.sluice:type=Queue" + set + keys, () -> queueBean(new Probe(engine, queue)));
+    }
+    return beans;
+  }
+
+  private static Bean queueBean(Probe probe) {
+    Bean bean = new Bean("All instances of one queue, in this process");
+    for (Metric<Summary> metric : Metric.OF_QUEUE) {
+      bean.attribute(metric, () -> probe.read(metric));
+    }
+    return bean;
+  }
+
+  private boolean register(String name, Bean bean) {
+    try {
+      server.registerMBean(bean, new ObjectName(name));
+      return true;
+    } catch (JMException e) {
+      Log.warn(
+          "The bean "
+              + name
+              + " was not registered. If this JVM has a second copy of Sluice, give each its own"
+              + " sluice.name. "
+              + e);
+      return false;
+    }
+  }
+
+  private void unregister(String name) {
+    try {
+      server.unregisterMBean(new ObjectName(name));
+    } catch (InstanceNotFoundException e) {
+      // A container has cleaned up already.
+    } catch (JMException e) {
+      Log.error("The bean " + name + " could not be removed.", e);
+    }
+  }
+}

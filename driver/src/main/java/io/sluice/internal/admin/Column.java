@@ -1,0 +1,23 @@
+package io.sluice.internal.admin;
+
+import java.sql.JDBCType;
+
+/** One column of a {@link Table}. */
+public record Column(String name, Type type) {
+  /** The few types that every client can draw. */
+  public enum Type {
+    TEXT(JDBCType.VARCHAR, String.class),
+    INTEGER(JDBCType.INTEGER, Integer.class),
+    BIGINT(JDBCType.BIGINT, Long.class),
+    DOUBLE(JDBCType.DOUBLE, Double.class),
+    BOOLEAN(JDBCType.BOOLEAN, Boolean.class);
+
+    public final JDBCType jdbcType;
+    public final Class<?> javaType;
+
+    Type(JDBCType jdbcType, Class<?> javaType) {
+      this.jdbcType = jdbcType;
+      this.javaType = javaType;
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package io.sluice.internal.admin;
+
+import io.sluice.internal.queue.Refusal;
+import io.sluice.internal.runtime.Caller;
+import io.sluice.internal.runtime.Operator;
+import io.sluice.internal.sql.SqlFacts;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed {@code SLUICE} statement. It can be run any number of times, and never waits. */
+public final class Command {
+  /** The most that {@code EXPLAIN} has: it takes any parameter, and reads none. */
+  public static final int ANY_PARAMETERS = Short.MAX_VALUE;
+
+  interface Action {
+    Table run(Invocation invocation) throws CommandException, Refusal;
+  }
+
+  private final List<Column> columns;
+  private final int parameterCount;
+  private final Action action;
+
+  Command(Layout<?> layout, int parameterCount, Action action) {
+    this.columns = layout.columns();
+    this.parameterCount = parameterCount;
+    this.action = action;
+  }
+
+  public static Command parse(SqlFacts sql) throws CommandException {
+    return new Parser(sql).command();
+  }
+
+  public List<Column> columns() {
+    return columns;
+  }
+
+  public int parameterCount() {
+    return parameterCount;
+  }
+
+  /** Whether it only looks. The others do something, and answer with one cell that says what. */
+  public boolean isView() {
+    return !columns.equals(Changes.REPLY.columns());
+  }
+
+  /**
+   * Runs it as a connection's user.
+   *
+   * @param parameters by their number, from 1
+   */
+  public Table run(Caller caller, Map<Integer, @Nullable Object> parameters)
+      throws CommandException, Refusal {
+    return run(new Invocation(caller, Operator.of(caller), parameters));
+  }
+
+  Table run(Invocation invocation) throws CommandException, Refusal {
+    return action.run(invocation);
+  }
+}

@@ -1,0 +1,66 @@
+package io.sluice.internal.admin;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns of a view, each with the way to its value. A cell is worked out when it is read, so a
+ * client that fetches one page of a large view pays for one page.
+ */
+final class Layout<R> {
+  private final List<Column> columns = new ArrayList<>();
+  private final List<Function<R, ? extends @Nullable Object>> values = new ArrayList<>();
+
+  Layout<R> text(String name, Function<R, @Nullable String> value) {
+    return add(name, Column.Type.TEXT, value);
+  }
+
+  Layout<R> integer(String name, Function<R, @Nullable Integer> value) {
+    return add(name, Column.Type.INTEGER, value);
+  }
+
+  Layout<R> bigint(String name, Function<R, @Nullable Long> value) {
+    return add(name, Column.Type.BIGINT, value);
+  }
+
+  Layout<R> real(String name, Function<R, @Nullable Double> value) {
+    return add(name, Column.Type.DOUBLE, value);
+  }
+
+  Layout<R> bool(String name, Function<R, @Nullable Boolean> value) {
+    return add(name, Column.Type.BOOLEAN, value);
+  }
+
+  private Layout<R> add(
+      String name, Column.Type type, Function<R, ? extends @Nullable Object> value) {
+    columns.add(new Column(name, type));
+    values.add(value);
+    return this;
+  }
+
+  List<Column> columns() {
+    return List.copyOf(columns);
+  }
+
+  Table of(List<R> rows) {
+    List<Column> fixed = columns();
+    return new Table() {
+      @Override
+      public List<Column> columns() {
+        return fixed;
+      }
+
+      @Override
+      public int size() {
+        return rows.size();
+      }
+
+      @Override
+      public @Nullable Object cell(int row, int column) {
+        return values.get(column).apply(rows.get(row));
+      }
+    };
+  }
+}

@@ -1,0 +1,84 @@
+package io.sluice.internal.admin;
+
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.List;
+import javax.management.openmbean.ArrayType;
+import javax.management.openmbean.CompositeData;
+import javax.management.openmbean.CompositeDataSupport;
+import javax.management.openmbean.CompositeType;
+import javax.management.openmbean.OpenDataException;
+import javax.management.openmbean.OpenType;
+import javax.management.openmbean.SimpleType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tables as JMX's open data, which needs no class of Sluice's at the other end. Each column is an
+ * array under its name, since a map for each of 100,000 rows would be many times the size. Items
+ * have no order, so the one named {@code columns} lists the names.
+ */
+public final class OpenTables {
+  private static final String COLUMNS = "columns";
+
+  private OpenTables() {}
+
+  static CompositeData write(Table table) throws OpenDataException {
+    int width = table.columns().size();
+    String[] names = new String[width + 1];
+    OpenType<?>[] types = new OpenType<?>[width + 1];
+    Object[] values = new Object[width + 1];
+    for (int i = 0; i < width; i++) {
+      Column column = table.columns().get(i);
+      Object[] cells = (Object[]) Array.newInstance(column.type().javaType, table.size());
+      for (int row = 0; row < cells.length; row++) {
+        cells[row] = table.cell(row, i);
+      }
+      names[i] = column.name();
+      types[i] = ArrayType.getArrayType(openType(column.type()));
+      values[i] = cells;
+    }
+    names[width] = COLUMNS;
+    types[width] = ArrayType.getArrayType(SimpleType.STRING);
+    values[width] = table.columns().stream().map(Column::name).toArray(String[]::new);
+    CompositeType type = new CompositeType("Table", "Rows, by column", names, names, types);
+    return new CompositeDataSupport(type, names, values);
+  }
+
+  /** Reads what a bean's {@code execute} has returned. */
+  public static Table read(CompositeData data) {
+    List<Column> columns = new ArrayList<>();
+    List<Object[]> cells = new ArrayList<>();
+    for (String name : (String[]) data.get(COLUMNS)) {
+      Object[] values = (Object[]) data.get(name);
+      for (Column.Type type : Column.Type.values()) {
+        if (type.javaType == values.getClass().getComponentType()) {
+          columns.add(new Column(name, type));
+          cells.add(values);
+        }
+      }
+    }
+    return new ByColumn(List.copyOf(columns), cells);
+  }
+
+  private static SimpleType<?> openType(Column.Type type) {
+    return switch (type) {
+      case TEXT -> SimpleType.STRING;
+      case INTEGER -> SimpleType.INTEGER;
+      case BIGINT -> SimpleType.LONG;
+      case DOUBLE -> SimpleType.DOUBLE;
+      case BOOLEAN -> SimpleType.BOOLEAN;
+    };
+  }
+
+  private record ByColumn(List<Column> columns, List<Object[]> cells) implements Table {
+    @Override
+    public int size() {
+      return cells.get(0).length;
+    }
+
+    @Override
+    public @Nullable Object cell(int row, int column) {
+      return cells.get(column)[row];
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package io.sluice.internal.config;
+
+import io.sluice.Priority;
+import io.sluice.internal.policy.Request;
+import io.sluice.internal.policy.Spelling;
+import io.sluice.internal.queue.Refusal;
+import io.sluice.internal.queue.Refusal.Reason;
+import io.sluice.internal.sql.Dialect;
+import io.sluice.internal.sql.SqlFacts;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a comment, a scope or a connection's settings say of a request. Null says nothing. */
+public record Hints(
+    @Nullable String source,
+    @Nullable String project,
+    @Nullable Priority priority,
+    @Nullable String partition,
+    Map<String, String> tags) {
+
+  private static final List<String> COMMENT_KEYS =
+      List.of(Setting.SOURCE.key, Setting.PROJECT.key, Setting.PRIORITY.key, Setting.PARTITION.key);
+
+  /** A misspelt hint is refused: ignored, it would put a statement in the wrong queue unseen. */
+  public static Hints ofComments(Map<String, String> pairs) throws Refusal {
+    for (String key : pairs.keySet()) {
+      if (key.startsWith(Setting.PREFIX) && !COMMENT_KEYS.contains(key)) {
+        throw new Refusal(
+            Reason.QUERY_REJECTED,
+            "a comment can't set "
+                + Spelling.quote(key)
+                + ". "
+                + Spelling.didYouMean(
+                    key, COMMENT_KEYS, "Use one of " + String.join(", ", COMMENT_KEYS) + "."));
+      }
+    }
+    return new Hints(
+        pairs.get(Setting.SOURCE.key),
+        pairs.get(Setting.PROJECT.key),
+        priority(pairs.get(Setting.PRIORITY.key), Reason.QUERY_REJECTED),
+        pairs.get(Setting.PARTITION.key),
+        pairs);
+  }
+
+  public static @Nullable Priority priority(@Nullable String word, Reason ifUnknown)
+      throws Refusal {
+    if (word == null) {
+      return null;
+    }
+    for (Priority priority : Priority.values()) {
+      if (priority.name().equalsIgnoreCase(word.strip())) {
+        return priority;
+      }
+    }
+    throw new Refusal(
+        ifUnknown, "sluice.priority is " + Spelling.quote(word) + ". Use interactive or batch.");
+  }
+
+  /** These hints, with the gaps filled from weaker ones. */
+  public Hints over(Hints weaker) {
+    Map<String, String> allTags = tags.isEmpty() ? weaker.tags : tags;
+    if (!tags.isEmpty() && !weaker.tags.isEmpty()) {
+      allTags = new HashMap<>(weaker.tags);
+      allTags.putAll(tags);
+    }
+    return new Hints(
+        source != null ? source : weaker.source,
+        project != null ? project : weaker.project,
+        priority != null ? priority : weaker.priority,
+        partition != null ? partition : weaker.partition,
+        allTags);
+  }
+
+  /** The request of a statement that comes with these hints, and has its own in comments. */
+  public Request request(String user, Dialect dialect, SqlFacts sql) throws Refusal {
+    Hints all = ofComments(sql.pairs()).over(this);
+    return all.request(user, dialect, all.tags.keySet());
+  }
+
+  /** Keeps only the named tags: a trace id would make each request a new one to the router. */
+  public Request request(String user, Dialect dialect, Set<String> tagNames) {
+    Map<String, String> kept = Map.of();
+    if (!tags.isEmpty() && !tagNames.isEmpty()) {
+      kept = new HashMap<>(tags);
+      kept.keySet().retainAll(tagNames);
+    }
+    return new Request(
+        user,
+        dialect.foldsUserNames(),
+        Objects.requireNonNullElse(source, ""),
+        Objects.requireNonNullElse(project, ""),
+        Objects.requireNonNullElse(priority, Priority.INTERACTIVE),
+        Objects.requireNonNullElse(partition, ""),
+        kept);
+  }
+}

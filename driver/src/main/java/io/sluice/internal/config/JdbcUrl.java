@@ -1,0 +1,172 @@
+package io.sluice.internal.config;
+
+import io.sluice.internal.policy.Spelling;
+import io.sluice.internal.queue.Refusal;
+import io.sluice.internal.queue.Refusal.Reason;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A JDBC URL, split into Sluice's parameters and the rest. Vendors write parameters as {@code ?a&b}
+ * or as {@code ;a;b}; beyond that their syntax is their own, and stays exactly as it was.
+ */
+final class JdbcUrl {
+  /** Only the {@code ?a&b} form is percent-encoded, and JSON never is. */
+  record Parameter(String name, String text, boolean encoded) {
+    String value() throws Refusal {
+      if (!encoded) {
+        return text;
+      }
+      try {
+        return URLDecoder.decode(text, StandardCharsets.UTF_8);
+      } catch (IllegalArgumentException e) {
+        throw new Refusal(
+            Reason.INVALID_CONFIG,
+            "in the URL, the value of "
+                + Spelling.quote(name)
+                + " has a % that starts no escape. Write %25, or give it as a property.");
+      }
+    }
+  }
+
+  final List<Parameter> ours = new ArrayList<>();
+  final String real;
+  private final List<Parameter> theirs = new ArrayList<>();
+  private final String base;
+
+  JdbcUrl(String url) {
+    // A password before an @ may have either separator in it.
+    int at = nextSeparator(url, url.lastIndexOf('@', nextSeparator(url, 0, "=")) + 1, "?;");
+    base = url.substring(0, at);
+    StringBuilder rest = new StringBuilder(base);
+    boolean queryDropped = false;
+    while (at < url.length()) {
+      char lead = url.charAt(at);
+      int equals = nextSeparator(url, at + 1, "=?;&");
+      String name = url.substring(at + 1, equals).strip();
+      boolean hasValue = url.startsWith("=", equals);
+      int start = hasValue ? equals + 1 : equals;
+      boolean isOurs = Setting.isOurs(name);
+      boolean json = isOurs && url.startsWith("{", start);
+      int end = nextSeparator(url, json ? endOfJson(url, start) : start, isOurs ? ";&" : "?;&");
+      while (lead == ';' && url.startsWith("&", end) && !startsOurs(url, end + 1)) {
+        end = nextSeparator(url, end + 1, ";&");
+      }
+      Parameter parameter = new Parameter(name, url.substring(start, end), lead != ';' && !json);
+      if (isOurs) {
+        ours.add(parameter);
+        queryDropped |= lead == '?';
+      } else {
+        theirs.add(parameter);
+        rest.append(queryDropped && lead == '&' ? '?' : lead).append(url, at + 1, end);
+        queryDropped = false;
+      }
+      at = end;
+    }
+    real = rest.toString();
+  }
+
+  /** The values that the real driver gets under a name, in any letter case. */
+  List<Parameter> theirs(String name) {
+    List<Parameter> found = new ArrayList<>(1);
+    for (Parameter parameter : theirs) {
+      if (parameter.name.equalsIgnoreCase(name)) {
+        found.add(parameter);
+      }
+    }
+    return found;
+  }
+
+  /**
+   * Whether the real driver surely gets this name: in the one spelling that all drivers honour, and
+   * not in what some would take for part of another value.
+   */
+  boolean hasTheirs(String name) {
+    boolean mixed =
+        real.contains(";")
+            ? real.contains("?") || real.contains("&")
+            : real.indexOf('?') != real.lastIndexOf('?');
+    if (mixed || real.contains("{")) {
+      return false;
+    }
+    for (Parameter parameter : theirs) {
+      if (parameter.name.equals(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Names the database, without credentials: fit for a log, and the same for all its users. */
+  String database() {
+    StringBuilder name = new StringBuilder(base);
+    int at = base.lastIndexOf('@');
+    int slashes = base.indexOf("://");
+    if (at >= 0) {
+      // scheme://user:password@host, or Oracle's jdbc:oracle:thin:user/password@host.
+      int scheme = base.indexOf(':', "jdbc:".length()) + 1;
+      int start = slashes >= 0 && slashes < at ? slashes + 3 : Math.min(scheme, at);
+      int assigned = base.indexOf('=', start);
+      if (assigned >= 0 && assigned < at) {
+        // The @ may be in a password, as in PASSWORD=a@b, so nothing on either side is safe.
+        name.insert(start, '=');
+      } else {
+        name.delete(start, at + 1);
+      }
+    }
+    int colon = slashes < 0 ? -1 : base.indexOf(':', slashes + 3);
+    if (at < 0 && colon >= 0 && base.indexOf('/', slashes + 3) < 0 && !isPort(colon + 1)) {
+      // The base ends inside a password, as in //user:a;b=c@host/db.
+      name.insert(colon + 1, '=');
+    }
+    int assignment = name.indexOf("=");
+    if (assignment >= 0) {
+      // Key-value hosts and DB2's parameters may hold a password anywhere.
+      String digest = Integer.toHexString(name.toString().hashCode());
+      name.replace(assignment, name.length(), "..." + digest);
+    }
+    for (String key : List.of("databaseName", "database")) {
+      for (Parameter parameter : theirs(key)) {
+        name.append('/').append(parameter.text);
+      }
+    }
+    return name.toString();
+  }
+
+  private boolean isPort(int from) {
+    return base.substring(from).chars().allMatch(Character::isDigit);
+  }
+
+  private static boolean startsOurs(String url, int at) {
+    return Setting.isOurs(url.substring(at, nextSeparator(url, at, "=;&")));
+  }
+
+  private static int nextSeparator(String url, int from, String separators) {
+    int at = from;
+    while (at < url.length() && separators.indexOf(url.charAt(at)) < 0) {
+      at++;
+    }
+    return at;
+  }
+
+  /** Past the brace that closes the one at {@code start}, or else the end. */
+  private static int endOfJson(String url, int start) {
+    int depth = 0;
+    boolean inString = false;
+    for (int at = start; at < url.length(); at++) {
+      char c = url.charAt(at);
+      if (inString && c == '\\') {
+        at++;
+      } else if (c == '"') {
+        inString = !inString;
+      } else if (!inString && c == '{') {
+        depth++;
+      } else if (!inString && c == '}' && --depth == 0) {
+        return at + 1;
+      }
+    }
+    return url.length();
+  }
+}

@@ -1,0 +1,68 @@
+package io.sluice.internal.config;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Every setting, with what tools show for it. */
+public enum Setting {
+  CONFIG("config", "The policy: a path, file:, classpath: or the JSON itself."),
+  NAME("name", "Names a set of queues. By default there is one set for each policy file."),
+  SOURCE("source", "The connection's source, unless client info, a scope or a comment sets one."),
+  PROJECT("project", "The connection's project. By default, the user."),
+  PRIORITY("priority", "The connection's priority: interactive, the default, or batch."),
+  PARTITION("partition", "The connection's key in partitioned queues."),
+  DRIVER("driver", "The real driver's class, where it can't be found."),
+  STORE("store", "The JDBC URL of a PostgreSQL database through which processes share limits."),
+  STORE_USER("storeUser", "The user for the store."),
+  STORE_PASSWORD("storePassword", "The password for the store."),
+  ON_STORE_FAILURE(
+      "onStoreFailure", "While the store is away: share, the default, or reject statements.");
+
+  static final String PREFIX = "sluice.";
+
+  /** Presto's name for {@link #CONFIG}. */
+  static final String PRESTO_CONFIG = "query.queue-config-file";
+
+  private static final Setting[] ALL = values();
+
+  public final String key;
+  public final String description;
+
+  /** {@code SLUICE_STORE_USER} for {@code sluice.storeUser}. */
+  final String variable;
+
+  Setting(String name, String description) {
+    this.key = PREFIX + name;
+    this.description = description;
+    StringBuilder words = new StringBuilder("SLUICE_");
+    for (int i = 0; i < name.length(); i++) {
+      words.append(Character.isUpperCase(name.charAt(i)) ? "_" : "").append(name.charAt(i));
+    }
+    variable = words.toString().toUpperCase(Locale.ROOT);
+  }
+
+  /** Whether a name is meant for Sluice, be it spelt right or not. */
+  static boolean isOurs(String name) {
+    return name.regionMatches(true, 0, PREFIX, 0, PREFIX.length())
+        || name.equalsIgnoreCase(PRESTO_CONFIG);
+  }
+
+  static @Nullable Setting named(String name) {
+    for (Setting setting : ALL) {
+      if (setting.key.equalsIgnoreCase(name)) {
+        return setting;
+      }
+    }
+    return name.equalsIgnoreCase(PRESTO_CONFIG) ? CONFIG : null;
+  }
+
+  static List<String> keys() {
+    List<String> keys = new ArrayList<>();
+    for (Setting setting : ALL) {
+      keys.add(setting.key);
+    }
+    return keys;
+  }
+}

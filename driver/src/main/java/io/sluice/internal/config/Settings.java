@@ -1,0 +1,212 @@
+package io.sluice.internal.config;
+
+import io.sluice.internal.policy.Spelling;
+import io.sluice.internal.queue.Refusal;
+import io.sluice.internal.queue.Refusal.Reason;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One connection's settings, and the URL and properties that are left for the real driver. */
+public final class Settings {
+  private final Map<Setting, String> values = new EnumMap<>(Setting.class);
+  private final JdbcUrl url;
+  private final Properties realProperties;
+
+  /**
+   * Takes each setting from the URL, else the properties, else system properties, else the
+   * environment.
+   *
+   * @param url without Sluice's prefix
+   */
+  public Settings(String url, @Nullable Properties properties) throws Refusal {
+    this(url, properties, System.getProperties(), System.getenv());
+  }
+
+  Settings(
+      String url,
+      @Nullable Properties properties,
+      Properties system,
+      Map<String, String> environment)
+      throws Refusal {
+    this.url = new JdbcUrl(url);
+    for (Setting setting : Setting.values()) {
+      put(setting, environment.get(setting.variable));
+    }
+    readSystem(system);
+    realProperties = properties == null ? new Properties() : copy(properties);
+    readProperties();
+    for (JdbcUrl.Parameter parameter : this.url.ours) {
+      Setting setting = known(parameter.name(), "the URL");
+      checkNoPassword(setting, parameter.text());
+      put(setting, parameter.value());
+    }
+  }
+
+  /** After a wrong separator a value takes in the next parameters, and views and logs show it. */
+  private static void checkNoPassword(Setting setting, String text) throws Refusal {
+    String lower = text.toLowerCase(Locale.ROOT);
+    boolean mayHoldOne =
+        setting == Setting.STORE
+            || setting == Setting.STORE_PASSWORD
+            || text.strip().startsWith("{");
+    if (!mayHoldOne && (lower.contains("password=") || lower.contains("pwd="))) {
+      throw new Refusal(
+          Reason.INVALID_CONFIG,
+          "in the URL, the value of "
+              + setting.key
+              + " runs on into a password. Correct the separator after it: parameters are written"
+              + " as ?a=1&b=2 or as ;a=1;b=2.");
+    }
+  }
+
+  /** System properties belong to the whole JVM: only a near miss is taken for a mistake. */
+  private void readSystem(Properties system) throws Refusal {
+    for (Object key : system.keySet()) {
+      if (key instanceof String name
+          && Setting.isOurs(name)
+          && (Setting.named(name) != null || nearest(name) != null)) {
+        put(known(name, "the system properties"), system.getProperty(name));
+      }
+    }
+  }
+
+  /** What the properties themselves say, with no URL, system properties or environment. */
+  public static Settings ofOnly(Properties properties) throws Refusal {
+    return new Settings("", properties, new Properties(), Map.of());
+  }
+
+  public static Properties copy(Properties properties) {
+    Properties copy = new Properties();
+    // Its defaults are found only by name, and values that are no strings only by entry.
+    for (String name : properties.stringPropertyNames()) {
+      copy.put(name, properties.getProperty(name));
+    }
+    copy.putAll(properties);
+    return copy;
+  }
+
+  private void readProperties() throws Refusal {
+    for (Object key : realProperties.keySet().toArray()) {
+      if (key instanceof String name && Setting.isOurs(name.strip())) {
+        put(known(name.strip(), "the properties"), String.valueOf(realProperties.remove(key)));
+      }
+    }
+  }
+
+  /** Tools send every property that they know of, most of them blank. */
+  private void put(Setting setting, @Nullable String value) {
+    if (value != null && !value.isBlank()) {
+      values.put(setting, value.strip());
+    }
+  }
+
+  private static Setting known(String name, String where) throws Refusal {
+    Setting setting = Setting.named(name);
+    if (setting != null) {
+      return setting;
+    }
+    String nearest = nearest(name);
+    throw new Refusal(
+        Reason.INVALID_CONFIG,
+        Spelling.quote(name)
+            + " in "
+            + where
+            + " is no setting. "
+            + (nearest != null
+                ? "Did you mean \"" + Setting.PREFIX + nearest + "\"?"
+                : "The settings are " + String.join(", ", Setting.keys()) + "."));
+  }
+
+  /** Compares without the prefix, which would make any two names look alike. */
+  private static @Nullable String nearest(String name) {
+    int prefix = Setting.PREFIX.length();
+    return Spelling.nearest(
+        name.substring(prefix), Setting.keys().stream().map(key -> key.substring(prefix)).toList());
+  }
+
+  public @Nullable String get(Setting setting) {
+    return values.get(setting);
+  }
+
+  /** Sluice's settings alone, wherever each came from. */
+  public Properties ours() {
+    Properties ours = new Properties();
+    values.forEach((setting, value) -> ours.setProperty(setting.key, value));
+    return ours;
+  }
+
+  /** Whether any setting has a say in which queues a connection gets. */
+  public boolean choosesQueues() {
+    return !Collections.disjoint(
+        values.keySet(),
+        Set.of(
+            Setting.CONFIG,
+            Setting.NAME,
+            Setting.STORE,
+            Setting.STORE_USER,
+            Setting.STORE_PASSWORD,
+            Setting.ON_STORE_FAILURE));
+  }
+
+  public String realUrl() {
+    return url.real;
+  }
+
+  public Properties realProperties() {
+    return realProperties;
+  }
+
+  /** The database's address, without credentials. */
+  public String database() {
+    return url.database();
+  }
+
+  /**
+   * The user whom the real driver logs in as; null if only the database can tell. Drivers differ in
+   * which of two users wins, and a caller must not get to choose the one that Sluice sees.
+   */
+  public @Nullable String user() {
+    Set<String> users = realValues("user");
+    boolean certain = realProperties.containsKey("user") || url.hasTheirs("user");
+    return certain && users.size() == 1 ? users.iterator().next() : null;
+  }
+
+  /** The connection's own say on its requests. */
+  public Hints defaults() throws Refusal {
+    String source = get(Setting.SOURCE);
+    if (source == null) {
+      Set<String> names = realValues("ApplicationName");
+      source = names.isEmpty() ? null : names.iterator().next();
+    }
+    return new Hints(
+        source,
+        get(Setting.PROJECT),
+        Hints.priority(get(Setting.PRIORITY), Reason.INVALID_CONFIG),
+        get(Setting.PARTITION),
+        Map.of());
+  }
+
+  /** The URL's values for a name of the real driver's, then the properties'. */
+  private Set<String> realValues(String name) {
+    Set<String> found = new LinkedHashSet<>();
+    for (JdbcUrl.Parameter parameter : url.theirs(name)) {
+      try {
+        found.add(parameter.value());
+      } catch (Refusal notEncoded) {
+        found.add(parameter.text());
+      }
+    }
+    for (Map.Entry<Object, Object> property : realProperties.entrySet()) {
+      if (property.getKey() instanceof String key && key.equalsIgnoreCase(name)) {
+        found.add(property.getValue().toString());
+      }
+    }
+    return found;
+  }
+}

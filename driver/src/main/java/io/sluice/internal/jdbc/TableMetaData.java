@@ -1,0 +1,152 @@
+package io.sluice.internal.jdbc;
+
+import io.sluice.internal.admin.Column;
+import io.sluice.internal.runtime.Operations;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.List;
+
+/** The columns of a {@code SLUICE} statement's result, which belong to no table. */
+public final class TableMetaData extends Unwrapped implements ResultSetMetaData {
+  /** Shells pad a column to its display size, so this is a usual width and not the greatest. */
+  private static final int TEXT_WIDTH = 40;
+
+  private final List<Column> columns;
+
+  TableMetaData(List<Column> columns) {
+    this.columns = columns;
+  }
+
+  static void checkIndex(String what, int index, int count) throws SQLException {
+    if (index < 1 || index > count) {
+      throw new SQLException(
+          "There is no %s %d: this SLUICE statement has %d.".formatted(what, index, count),
+          "07009");
+    }
+  }
+
+  private Column column(int column) throws SQLException {
+    checkIndex("column", column, columns.size());
+    return columns.get(column - 1);
+  }
+
+  private <T> T always(int column, T value) throws SQLException {
+    checkIndex("column", column, columns.size());
+    return value;
+  }
+
+  @Override
+  public int getColumnCount() {
+    return columns.size();
+  }
+
+  @Override
+  public String getColumnLabel(int column) throws SQLException {
+    return column(column).name();
+  }
+
+  @Override
+  public String getColumnName(int column) throws SQLException {
+    return column(column).name();
+  }
+
+  @Override
+  public int getColumnType(int column) throws SQLException {
+    return column(column).type().jdbcType.getVendorTypeNumber();
+  }
+
+  @Override
+  public String getColumnTypeName(int column) throws SQLException {
+    return column(column).type().jdbcType.getName();
+  }
+
+  @Override
+  public String getColumnClassName(int column) throws SQLException {
+    return column(column).type().javaType.getName();
+  }
+
+  @Override
+  public int getPrecision(int column) throws SQLException {
+    return switch (column(column).type()) {
+      case TEXT -> Operations.SQL_LENGTH;
+      case INTEGER -> 10;
+      case BIGINT -> 19;
+      case DOUBLE -> 17;
+      case BOOLEAN -> 1;
+    };
+  }
+
+  @Override
+  public int getColumnDisplaySize(int column) throws SQLException {
+    return switch (column(column).type()) {
+      case TEXT -> TEXT_WIDTH;
+      case BOOLEAN -> "false".length();
+      default -> getPrecision(column) + 1;
+    };
+  }
+
+  @Override
+  public boolean isSigned(int column) throws SQLException {
+    return Number.class.isAssignableFrom(column(column).type().javaType);
+  }
+
+  @Override
+  public boolean isCaseSensitive(int column) throws SQLException {
+    return column(column).type() == Column.Type.TEXT;
+  }
+
+  @Override
+  public int getScale(int column) throws SQLException {
+    return always(column, 0);
+  }
+
+  @Override
+  public int isNullable(int column) throws SQLException {
+    return always(column, columnNullable);
+  }
+
+  @Override
+  public boolean isAutoIncrement(int column) throws SQLException {
+    return always(column, false);
+  }
+
+  @Override
+  public boolean isSearchable(int column) throws SQLException {
+    return always(column, false);
+  }
+
+  @Override
+  public boolean isCurrency(int column) throws SQLException {
+    return always(column, false);
+  }
+
+  @Override
+  public boolean isReadOnly(int column) throws SQLException {
+    return always(column, true);
+  }
+
+  @Override
+  public boolean isWritable(int column) throws SQLException {
+    return always(column, false);
+  }
+
+  @Override
+  public boolean isDefinitelyWritable(int column) throws SQLException {
+    return always(column, false);
+  }
+
+  @Override
+  public String getCatalogName(int column) throws SQLException {
+    return always(column, "");
+  }
+
+  @Override
+  public String getSchemaName(int column) throws SQLException {
+    return always(column, "");
+  }
+
+  @Override
+  public String getTableName(int column) throws SQLException {
+    return always(column, "");
+  }
+}

@@ -1,0 +1,5 @@
+/** How many slots a queue has. Nothing here reads a clock, takes a lock or starts a thread. */
+@NullMarked
+package io.sluice.internal.limit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,13 @@
+package io.sluice.internal.policy;
+
+import java.util.List;
+
+/**
+ * A route, and how it came about.
+ *
+ * @param misses the rules before the winner, in order
+ */
+public record Explanation(Route route, List<Miss> misses) {
+  /** A rule that lost, and its first condition that didn't hold. It never repeats the SQL. */
+  public record Miss(Rule rule, String reason) {}
+}

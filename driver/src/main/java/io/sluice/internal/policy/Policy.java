@@ -1,0 +1,295 @@
+package io.sluice.internal.policy;
+
+import io.sluice.internal.policy.InvalidPolicyException.Fault;
+import io.sluice.internal.policy.QueueSpec.Kind;
+import io.sluice.internal.sql.SqlFacts;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A policy file with an administrator's overrides laid over it. Immutable.
+ *
+ * <p>Routing has two steps, because a connection's request seldom changes and its SQL always does.
+ * {@link #candidates} tests all that depends on the request alone, and can be cached; what is left
+ * for each statement is to take the first candidate that {@linkplain Rule#matches matches} its SQL.
+ */
+public final class Policy {
+  /** The project of a request with neither project nor user, as on SQLite. */
+  public static final String ANONYMOUS_PROJECT = "default";
+
+  private static final String DEFAULT_QUEUE = "default";
+
+  private final Definition file;
+  private final Overrides overrides;
+  private final Map<String, QueueSpec> queues = new LinkedHashMap<>();
+  private final Projects projects;
+  private final Set<String> tagNames = new HashSet<>();
+  private final Set<String> foldedAdmins = new HashSet<>();
+  private final @Nullable QueueSpec onDemand;
+  private final @Nullable Rule queuesBySql;
+
+  Policy(Definition file, Overrides overrides) {
+    this.file = file;
+    this.overrides = overrides;
+    for (QueueSpec queue : file.queues()) {
+      add(queue);
+    }
+    var reservations = new LinkedHashMap<String, QueueSpec>();
+    for (QueueSpec reservation : file.reservations()) {
+      reservations.put(reservation.name(), reservation);
+    }
+    reservations.keySet().removeAll(overrides.dropped());
+    for (String name : overrides.created()) {
+      reservations.put(name, QueueSpec.reservation(name, 0, file.hasStore()));
+    }
+    onDemand =
+        file.hasReservations() || !reservations.isEmpty()
+            ? add(QueueSpec.dynamic(QueueSpec.ON_DEMAND_NAME, Kind.ON_DEMAND, 0, file.hasStore()))
+            : null;
+    for (QueueSpec reservation : reservations.values()) {
+      add(reservation);
+    }
+    projects = new Projects(file, overrides, reservations.keySet());
+    Rule bySql = null;
+    for (Rule rule : file.rules()) {
+      rule.addTagNames(tagNames);
+      if (bySql == null && rule.readsSql() && !rule.denies()) {
+        bySql = rule;
+      }
+    }
+    queuesBySql = bySql;
+    for (String admin : admins()) {
+      foldedAdmins.add(Spelling.fold(admin));
+    }
+  }
+
+  /** Returns the policy of a database that has none: one fair queue with a dynamic limit. */
+  public static Policy defaultPolicy() {
+    return defaultPolicy(false);
+  }
+
+  /** Returns the default policy, with its queue shared if there is a store. */
+  public static Policy defaultPolicy(boolean hasStore) {
+    return new Policy(
+        new Definition(
+            "the default policy",
+            hasStore,
+            List.of(QueueSpec.dynamic(DEFAULT_QUEUE, Kind.QUEUE, 0, hasStore)),
+            List.of(Rule.implicit(List.of(NameTemplate.literal(DEFAULT_QUEUE)), null)),
+            false,
+            List.of(),
+            Map.of(),
+            Definition.Organization.DEFAULT,
+            Map.of()),
+        Overrides.NONE);
+  }
+
+  /**
+   * Returns the file with these overrides, in place of any that it has now. An override whose queue
+   * or reservation has left the file has no effect.
+   */
+  public Policy with(Overrides overrides) {
+    return new Policy(file, overrides);
+  }
+
+  /**
+   * Returns, in order, the rules whose conditions on the request hold. The last one doesn't read
+   * SQL, so some candidate matches every statement.
+   */
+  public List<Rule> candidates(Request request) {
+    Request filled = withProject(request);
+    var candidates = new ArrayList<Rule>(2);
+    try {
+      for (Rule rule : file.rules()) {
+        if (rule.firstMiss(filled, request.project().isEmpty()) == null) {
+          candidates.add(rule);
+          if (!rule.readsSql()) {
+            return List.copyOf(candidates);
+          }
+        }
+      }
+      boolean implied = file.rules().isEmpty() && onDemand != null;
+      candidates.add(implied ? Rule.RESERVATION_ONLY : Rule.NO_MATCH);
+    } catch (Expression.TooCostly e) {
+      candidates.add(Rule.implicit(List.of(), e.getMessage()));
+    }
+    return List.copyOf(candidates);
+  }
+
+  /** Returns the route of the first rule whose conditions all hold. */
+  public Route route(Request request, SqlFacts sql) {
+    for (Rule rule : candidates(request)) {
+      if (rule.matches(sql)) {
+        return route(rule, request);
+      }
+    }
+    throw new AssertionError("The last candidate matches every statement");
+  }
+
+  /** Returns the route that one of this policy's {@link #candidates} gives a request. */
+  public Route route(Rule rule, Request request) {
+    Request assigned = respelt(rule.assign(withProject(request)));
+    ProjectOptions options = projects.options(assigned.project());
+    Duration timeout = rule.queueTimeout();
+    return new Route(
+        assigned,
+        rule,
+        rule.denial(),
+        rule.denies() ? List.of() : chain(rule, assigned, options),
+        options,
+        timeout != null ? timeout : projects.queueTimeout(assigned.project(), assigned.priority()),
+        rule.maxRunTime());
+  }
+
+  /** Routes a statement, and tells why each rule before the winner lost. */
+  public Explanation explain(Request request, SqlFacts sql) {
+    Request filled = withProject(request);
+    var misses = new ArrayList<Explanation.Miss>();
+    for (Rule rule : file.rules()) {
+      String reason = rule.whyNot(filled, request.project().isEmpty(), sql);
+      if (reason == null) {
+        break;
+      }
+      misses.add(new Explanation.Miss(rule, reason));
+    }
+    return new Explanation(route(request, sql), List.copyOf(misses));
+  }
+
+  /** Returns what loads but is unlikely to be meant, such as a rule that can never match. */
+  public List<Fault> warnings() {
+    return Warnings.of(file);
+  }
+
+  /** Returns what messages call the policy's file. */
+  public String name() {
+    return file.file();
+  }
+
+  /** Returns the changes that lie over the file. */
+  public Overrides overrides() {
+    return overrides;
+  }
+
+  /** Returns the rules, in order. A policy with reservations may have none. */
+  public List<Rule> rules() {
+    return file.rules();
+  }
+
+  /** Returns the first rule that looks at the SQL for more than to deny it, if there is one. */
+  public @Nullable Rule ruleThatQueuesBySql() {
+    return queuesBySql;
+  }
+
+  /** Returns the tags that routing reads. No other tag changes a route. */
+  public Set<String> tagNames() {
+    return Collections.unmodifiableSet(tagNames);
+  }
+
+  /** Returns the queues of all kinds, by rank. */
+  public Collection<QueueSpec> queues() {
+    return Collections.unmodifiableCollection(queues.values());
+  }
+
+  /** Returns the queue with that {@linkplain QueueSpec#id id}, if there is one. */
+  public @Nullable QueueSpec queue(String id) {
+    return queues.get(id);
+  }
+
+  /** Returns the projects that have options of their own. */
+  public Set<String> projects() {
+    return projects.names();
+  }
+
+  /** Returns the options in effect for any project, named in the policy or not. */
+  public ProjectOptions options(String project) {
+    return projects.options(project);
+  }
+
+  /** Returns each option's value for a project, with the level at which it was set. */
+  public List<EffectiveOption> effectiveOptions(String project) {
+    return projects.effective(project);
+  }
+
+  /** Returns the administrators' names, as written. */
+  public Set<String> admins() {
+    return Collections.unmodifiableSet(file.organization().admins());
+  }
+
+  /** Returns whether a user may change things, and see and cancel the statements of others. */
+  public boolean isAdmin(String user, boolean userFolds) {
+    return userFolds ? foldedAdmins.contains(Spelling.fold(user)) : admins().contains(user);
+  }
+
+  /** Returns how long an admission may go unused while somebody waits for it. */
+  public Duration idleTimeout() {
+    return file.organization().idleTimeout();
+  }
+
+  /** Returns how long a statement may wait inside a transaction or beside an open result. */
+  public Duration transactionQueueTimeout() {
+    return file.organization().transactionQueueTimeout();
+  }
+
+  /** Returns false for a dry run, in which nothing waits or is refused. */
+  public boolean enforce() {
+    return file.organization().enforce();
+  }
+
+  private QueueSpec add(QueueSpec written) {
+    String id = written.id();
+    int limit = overrides.limits().getOrDefault(id, written.maxConcurrent());
+    // "No ceiling" may have been set while the file still made this queue dynamic.
+    int slots = limit == 0 && !written.dynamic() ? written.maxConcurrent() : limit;
+    QueueSpec queue = written.with(slots, overrides.paused().contains(id), queues.size());
+    queues.put(id, queue);
+    return queue;
+  }
+
+  private Request withProject(Request request) {
+    return request.project().isEmpty()
+        ? request.with(projects.defaultFor(request), request.priority(), request.partition())
+        : request;
+  }
+
+  /** A project that is the user's own name, however it came to be, is one project. */
+  private Request respelt(Request request) {
+    boolean isUser =
+        request.userFolds()
+            && !projects.names().contains(request.project())
+            && Spelling.fold(request.project()).equals(request.canonicalUser());
+    return isUser
+        ? request.with(projects.defaultFor(request), request.priority(), request.partition())
+        : request;
+  }
+
+  private List<QueueRef> chain(Rule rule, Request request, ProjectOptions options) {
+    var chain = new ArrayList<QueueRef>(rule.chain().size() + 1);
+    for (NameTemplate name : rule.chain()) {
+      QueueSpec queue = defined(Kind.QUEUE, name.text());
+      String partition = queue.partitioned() ? request.partition() : "";
+      chain.add(new QueueRef(queue, name.expand(request), partition));
+    }
+    boolean unlimited = chain.isEmpty() && !rule.equals(Rule.RESERVATION_ONLY);
+    if (onDemand != null && !unlimited) {
+      String reservation = options.reservation();
+      chain.add(
+          reservation == null
+              ? new QueueRef(onDemand, QueueSpec.ON_DEMAND_PREFIX.concat(request.project()), "")
+              : new QueueRef(defined(Kind.RESERVATION, reservation), reservation, ""));
+    }
+    return List.copyOf(chain);
+  }
+
+  private QueueSpec defined(Kind kind, String name) {
+    return Objects.requireNonNull(queues.get(kind.id(name)), "The rule is another policy's");
+  }
+}

@@ -1,0 +1,240 @@
+package io.sluice.internal.policy;
+
+import static io.sluice.internal.policy.Spelling.quote;
+
+import io.sluice.internal.policy.Definition.Organization;
+import io.sluice.internal.policy.Json.Node;
+import io.sluice.internal.policy.QueueSpec.Kind;
+import io.sluice.internal.policy.QueueSpec.Rate;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the text of a policy into a {@link Policy}, or into all of its faults. */
+public final class PolicyReader {
+  static final String SMALLEST =
+      "A small policy is"
+          + " {\"queues\": {\"all\": {\"maxConcurrent\": 10}}, \"rules\": [{\"queues\": [\"all\"]}]}";
+
+  static final List<String> KEYS =
+      List.of("queues", "rules", "reservations", "projects", "organization");
+  static final List<String> QUEUE_KEYS =
+      List.of("maxConcurrent", "maxQueued", "partitioned", "order", "dynamic", "rate", "shared");
+  static final List<String> RATE_KEYS = List.of("limit", "period");
+  static final List<String> RESERVATION_KEYS = List.of("targetConcurrency");
+  static final List<String> PROJECT_KEYS = optionKeys(true);
+  static final List<String> ORGANIZATION_KEYS =
+      optionKeys(false, "admins", "idleTimeout", "transactionQueueTimeout", "enforce");
+
+  private final String file;
+  private final boolean hasStore;
+  private final Faults faults;
+  private final Values values;
+  private final Map<String, NameTemplate> queueNames = new LinkedHashMap<>();
+  private final Set<String> reservationNames = new LinkedHashSet<>();
+  private final Map<String, Integer> lines = new HashMap<>();
+
+  private PolicyReader(String file, boolean hasStore) {
+    this.file = file;
+    this.hasStore = hasStore;
+    this.faults = new Faults(file);
+    this.values = new Values(faults);
+  }
+
+  /**
+   * Reads a policy.
+   *
+   * @param fileName what faults call it
+   * @param hasStore whether limits can be shared between processes
+   */
+  public static Policy read(String fileName, String text, boolean hasStore)
+      throws InvalidPolicyException {
+    Definition definition = new PolicyReader(fileName, hasStore).read(Json.parse(fileName, text));
+    return new Policy(definition, Overrides.NONE);
+  }
+
+  private Definition read(Node root) throws InvalidPolicyException {
+    refuseResourceGroups(root);
+    Map<String, Node> keys = values.members(root, "the policy", KEYS);
+    boolean hasReservations = keys.containsKey("reservations");
+    if (!keys.containsKey("rules") && !hasReservations && faults.count() == 0) {
+      faults.add(root, "the policy has neither \"rules\" nor \"reservations\"", SMALLEST);
+    }
+    var queues = new ArrayList<QueueSpec>();
+    for (Node node : values.named(keys.get("queues"), Limits.QUEUES)) {
+      queues.add(queue(node));
+    }
+    var reservations = new ArrayList<QueueSpec>();
+    for (Node node : values.named(keys.get("reservations"), Limits.QUEUES)) {
+      reservations.add(reservation(node));
+    }
+    var projects = new LinkedHashMap<String, Map<Option, String>>();
+    for (Node node : values.named(keys.get("projects"), Limits.PROJECTS)) {
+      projects.put(node.key(), options(values.members(node, what("project", node), PROJECT_KEYS)));
+    }
+    List<Rule> rules = new RuleReader(faults, values, queueNames).read(keys.get("rules"));
+    List<QueueSpec> ordered = QueueOrder.sort(queues, rules, faults);
+    Organization organization = organization(keys.get("organization"));
+    faults.throwIfAny();
+    return new Definition(
+        file,
+        hasStore,
+        ordered,
+        rules,
+        hasReservations,
+        reservations,
+        projects,
+        organization,
+        lines);
+  }
+
+  private void refuseResourceGroups(Node root) throws InvalidPolicyException {
+    for (Node member : root.children()) {
+      if (member.key().equals("rootGroups")) {
+        throw new InvalidPolicyException(
+            file,
+            member.line(),
+            "this is a file of resource groups, not of queues",
+            "Write each group as a queue, and each selector as a rule from leaf to root.");
+      }
+    }
+  }
+
+  private QueueSpec queue(Node node) {
+    String what = what("queue", node);
+    queueNames.put(node.key(), NameTemplate.parse(node.key(), node, faults));
+    lines.put(Kind.QUEUE.id(node.key()), node.line());
+    int before = faults.count();
+    Map<String, Node> keys = values.members(node, what, QUEUE_KEYS);
+    boolean dynamic = values.flag(keys.get("dynamic"), false);
+    // After a misspelt key, this would only say the same again.
+    if (!dynamic && !keys.containsKey("maxConcurrent") && faults.count() == before) {
+      faults.add(
+          node,
+          what + " has no \"maxConcurrent\"",
+          "Give its number of slots, or \"dynamic\": true to have it found.");
+    }
+    boolean shared = values.flag(keys.get("shared"), hasStore);
+    if (shared && !hasStore) {
+      faults.add(
+          keys.getOrDefault("shared", node),
+          what + " is shared, but there is no store",
+          "Set sluice.store, or remove \"shared\" to count in each process.");
+    }
+    return new QueueSpec(
+        node.key(),
+        Kind.QUEUE,
+        size(keys.get("maxConcurrent"), dynamic ? 0 : 1, 0),
+        size(keys.get("maxQueued"), 0, QueueSpec.UNSET),
+        values.flag(keys.get("partitioned"), false),
+        values.word(keys.get("order"), List.of("fifo", "fair"), "fifo").equals("fair"),
+        dynamic,
+        rate(keys.get("rate")),
+        shared,
+        false,
+        0);
+  }
+
+  /** Presto takes any int, and a huge one is how its users say "no limit". */
+  private int size(@Nullable Node node, int min, int fallback) {
+    return Math.min(Limits.COUNT, values.count(node, min, Integer.MAX_VALUE, fallback));
+  }
+
+  private @Nullable Rate rate(@Nullable Node node) {
+    if (node == null) {
+      return null;
+    }
+    int before = faults.count();
+    Map<String, Node> keys = values.members(node, "\"rate\"", RATE_KEYS);
+    if (keys.size() < RATE_KEYS.size() && faults.count() == before) {
+      faults.add(
+          node,
+          "\"rate\" needs both a limit and a period",
+          "Write it as { \"limit\": 50, \"period\": \"1m\" }.");
+    }
+    int limit = values.count(keys.get("limit"), 1, Limits.RATE, 1);
+    Duration period = values.duration(keys.get("period"));
+    return period == null ? null : new Rate(limit, period);
+  }
+
+  private QueueSpec reservation(Node node) {
+    String what = what("reservation", node);
+    if (NameTemplate.hasVariable(node.key(), 0)) {
+      faults.add(node, what + " has a variable", "Give it a plain name: projects share it.");
+    }
+    reservationNames.add(node.key());
+    lines.put(Kind.RESERVATION.id(node.key()), node.line());
+    Node target = values.members(node, what, RESERVATION_KEYS).get("targetConcurrency");
+    return QueueSpec.reservation(node.key(), values.count(target, 0, Limits.COUNT, 0), hasStore);
+  }
+
+  private Organization organization(@Nullable Node node) {
+    Map<String, Node> keys = values.members(node, "the organization", ORGANIZATION_KEYS);
+    var admins = new LinkedHashSet<String>();
+    for (Node admin : values.list(keys.get("admins"), Limits.PROJECTS)) {
+      String name = values.name(admin);
+      if (name != null) {
+        admins.add(name);
+      }
+    }
+    Organization defaults = Organization.DEFAULT;
+    return new Organization(
+        options(keys),
+        admins,
+        Objects.requireNonNullElse(
+            values.duration(keys.get("idleTimeout")), defaults.idleTimeout()),
+        Objects.requireNonNullElse(
+            values.duration(keys.get("transactionQueueTimeout")),
+            defaults.transactionQueueTimeout()),
+        values.flag(keys.get("enforce"), defaults.enforce()));
+  }
+
+  private Map<Option, String> options(Map<String, Node> keys) {
+    var options = new EnumMap<Option, String>(Option.class);
+    for (Option option : Option.values()) {
+      Node node = keys.get(option.key());
+      String value = node == null ? null : option(option, node);
+      if (value != null) {
+        options.put(option, value);
+      }
+    }
+    return options;
+  }
+
+  private @Nullable String option(Option option, Node node) {
+    if (option == Option.RESERVATION) {
+      String name = values.name(node);
+      if (name != null && !reservationNames.contains(name)) {
+        faults.undefined(node, "reservation", reservationNames);
+      }
+      return name;
+    }
+    if (option.isTimeout()) {
+      Duration timeout = values.timeout(node);
+      return timeout == null ? null : Long.toString(timeout.toMillis());
+    }
+    return Integer.toString(values.count(node, option.min(), (int) option.max(), option.min()));
+  }
+
+  private static String what(String kind, Node named) {
+    return "the " + kind + " " + quote(named.key());
+  }
+
+  private static List<String> optionKeys(boolean ofProject, String... more) {
+    var keys = new ArrayList<>(List.of(more));
+    for (Option option : Option.values()) {
+      if (ofProject || !option.isProjectOnly()) {
+        keys.add(option.key());
+      }
+    }
+    return List.copyOf(keys);
+  }
+}

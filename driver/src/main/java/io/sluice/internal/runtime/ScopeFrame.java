@@ -1,0 +1,85 @@
+package io.sluice.internal.runtime;
+
+import io.sluice.internal.config.Hints;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One open scope on one thread's stack of them. */
+public final class ScopeFrame {
+  /** Null outside any scope, so that a pooled thread keeps nothing of Sluice alive. */
+  private static final ThreadLocal<@Nullable ScopeFrame> CURRENT = new ThreadLocal<>();
+
+  private final Hints hints;
+  private final Thread thread = Thread.currentThread();
+  private final @Nullable ScopeFrame outer;
+
+  /** The scope, on another thread, whose task this thread runs. */
+  private final @Nullable ScopeFrame lender;
+
+  // Only this scope's thread writes it. A task that reads it late borrows a moment longer.
+  private boolean closed;
+
+  private ScopeFrame(Hints hints, @Nullable ScopeFrame outer, @Nullable ScopeFrame lender) {
+    this.hints = hints;
+    this.outer = outer;
+    this.lender = lender;
+    CURRENT.set(this);
+  }
+
+  public static ScopeFrame open(Hints hints) {
+    ScopeFrame outer = CURRENT.get();
+    return outer == null
+        ? new ScopeFrame(hints, null, null)
+        : new ScopeFrame(hints.over(outer.hints), outer, outer.lender);
+  }
+
+  static @Nullable Hints currentHints() {
+    ScopeFrame frame = CURRENT.get();
+    return frame == null ? null : frame.hints;
+  }
+
+  /**
+   * The threads that lend their holds to this one, outermost last. A loan ends with its scope: a
+   * server's thread goes on to other requests, whose slots are nothing to an old task.
+   */
+  public static List<Thread> lenders() {
+    ScopeFrame frame = CURRENT.get();
+    if (frame == null || frame.lender == null) {
+      return List.of();
+    }
+    List<Thread> threads = new ArrayList<>();
+    for (ScopeFrame lender = frame.lender; lender != null; lender = lender.lender) {
+      if (!lender.closed) {
+        threads.add(lender.thread);
+      }
+    }
+    return threads;
+  }
+
+  /** Opens a copy of this scope on the current thread. */
+  public ScopeFrame carry() {
+    // Skipping closed scopes keeps a task that schedules its successor from building a long list.
+    ScopeFrame open = this;
+    while (open != null && open.closed) {
+      open = open.lender;
+    }
+    return new ScopeFrame(hints, CURRENT.get(), open);
+  }
+
+  public void close() {
+    if (closed) {
+      return;
+    }
+    if (thread != Thread.currentThread()) {
+      throw new IllegalStateException(
+          "A scope must be closed by the thread that opened it, "
+              + thread.getName()
+              + ". Use scope.wrap(task) to carry it to another.");
+    }
+    for (ScopeFrame open = CURRENT.get(); open != null && open != outer; open = open.outer) {
+      open.closed = true;
+    }
+    CURRENT.set(outer);
+  }
+}

@@ -1,0 +1,29 @@
+package io.sluice.internal.session;
+
+import io.sluice.internal.queue.Chain;
+import io.sluice.internal.sql.SqlFacts;
+
+/**
+ * A statement that waits or holds an admission, at one moment.
+ *
+ * @param queue the instance where it waits; empty if it doesn't
+ * @param position from 1 in that instance, interactive before batch and then by arrival; else 0
+ */
+public record CallState(
+    long id,
+    Phase phase,
+    Chain chain,
+    SqlFacts sql,
+    String queue,
+    int position,
+    long waitedNanos,
+    long ranNanos) {
+
+  public enum Phase {
+    WAITING,
+    /** It executes, or its result is being read. */
+    RUNNING,
+    /** Its connection holds the admission between calls. */
+    IDLE
+  }
+}

@@ -1,0 +1,218 @@
+package io.sluice.internal.sql;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one text of SQL is and does. Immutable, and safe to publish through a data race: the costly
+ * parts are worked out on first use, at worst once by each thread.
+ */
+public final class SqlFacts {
+  /** The line break ends a comment that a part may finish with. */
+  private static final String BATCH_SEPARATOR = "\n;";
+
+  private final String sql;
+  private final Dialect dialect;
+  private final int findings;
+
+  // Before head and from tail on there are only blanks, comments and semicolons.
+  private final int head;
+  private final int tail;
+
+  private final boolean command;
+  private final boolean comments;
+  private final boolean hints;
+
+  private @Nullable Memo memo;
+
+  /** Apart, so that a text of which nobody asks these stays small. */
+  private static final class Memo {
+    volatile long fingerprint;
+    volatile @Nullable Map<String, String> pairs;
+    volatile @Nullable Set<String> tables;
+  }
+
+  SqlFacts(String sql, Dialect dialect, int findings, int head, int tail, boolean command) {
+    this.sql = sql;
+    this.dialect = dialect;
+    this.findings = findings;
+    this.head = head;
+    this.tail = tail;
+    this.command = command;
+    this.comments = hasComment(sql, 0, head) || hasComment(sql, tail, sql.length());
+    this.hints = comments && (hasHint(sql, 0, head) || hasHint(sql, tail, sql.length()));
+  }
+
+  /** Reads a text. Never throws: what it can't read is {@link StatementType#OTHER}. */
+  public static SqlFacts of(@Nullable String sql, Dialect dialect) {
+    if (sql == null) {
+      // The real driver has its own words for this mistake.
+      return Scanner.scan("", dialect);
+    }
+    return sql.length() <= Lexer.MAX_LENGTH
+        ? Scanner.scan(sql, dialect)
+        : new SqlFacts(sql, dialect, Findings.UNKNOWN, 0, sql.length(), false);
+  }
+
+  /** The texts of a batch, as if they were one. A batch of several is never a command. */
+  public static SqlFacts ofBatch(List<SqlFacts> parts) {
+    if (parts.size() <= 1) {
+      return parts.isEmpty() ? of("", Dialect.GENERIC) : parts.get(0);
+    }
+    StringBuilder text = new StringBuilder();
+    int findings = 0;
+    int tail = 0;
+    for (SqlFacts part : parts) {
+      findings = Findings.then(findings, part.findings);
+      if ((long) text.length() + BATCH_SEPARATOR.length() + part.sql.length() <= Lexer.MAX_LENGTH) {
+        text.append(text.isEmpty() ? "" : BATCH_SEPARATOR);
+        tail = text.length() + part.tail;
+        text.append(part.sql);
+      }
+    }
+    SqlFacts first = parts.get(0);
+    return new SqlFacts(
+        text.toString(), first.dialect, findings, Math.min(first.head, tail), tail, false);
+  }
+
+  /** The text, unchanged. It may hold secrets: show {@link #masked} instead. */
+  public String sql() {
+    return sql;
+  }
+
+  /** The type of the costliest statement. */
+  public StatementType type() {
+    return Findings.type(findings);
+  }
+
+  /** Whether any statement of the text, nested ones included, is of this type. */
+  public boolean has(StatementType type) {
+    return (findings & Findings.bit(type)) != 0 || type == type();
+  }
+
+  /** Whether the text does no more than control or probe the session, or take or drop its locks. */
+  public boolean isFree() {
+    return (findings & Findings.QUEUED) == 0;
+  }
+
+  /** Whether the text writes nothing and locks nothing for its transaction. */
+  public boolean isPlainRead() {
+    return (findings & Findings.PINS) == 0;
+  }
+
+  /** Whether the first word is {@code SLUICE}. */
+  public boolean isCommand() {
+    return command;
+  }
+
+  /** The offset of the first word, after any comments. */
+  public int commandStart() {
+    return head;
+  }
+
+  /** The net effect of all statements on the transaction. */
+  public TransactionEffect transactionEffect() {
+    return Findings.transactionEffect(findings);
+  }
+
+  /** The session locks that the text takes, less those that it drops. */
+  public int locks() {
+    return Findings.locks(findings);
+  }
+
+  /** The net effect of all statements on the session's locks. */
+  public LockEffect lockEffect() {
+    return Findings.lockEffect(findings);
+  }
+
+  /** Whether a comment stands before or after the SQL. */
+  public boolean hasComments() {
+    return comments;
+  }
+
+  /** Whether such a comment mentions {@code sluice.}, in any case. */
+  public boolean hasHints() {
+    return hints;
+  }
+
+  /**
+   * The pairs in the comments before and after the SQL, with {@code sluice.*} keys in lower case.
+   */
+  public Map<String, String> pairs() {
+    if (!comments) {
+      return Map.of();
+    }
+    Memo known = memo();
+    Map<String, String> pairs = known.pairs;
+    if (pairs == null) {
+      pairs = CommentPairs.read(sql, head, tail, dialect);
+      known.pairs = pairs;
+    }
+    return pairs;
+  }
+
+  /** The same for texts that differ only in values, their number, comments, spacing or case. */
+  public long fingerprint() {
+    Memo known = memo();
+    long fingerprint = known.fingerprint;
+    if (fingerprint == 0) {
+      fingerprint = Fingerprint.of(readable(), dialect);
+      known.fingerprint = fingerprint;
+    }
+    return fingerprint;
+  }
+
+  /** The text without comments and with {@code ?} for each literal or password, cut to a length. */
+  public String masked(int maxLength) {
+    int length = Math.max(0, Math.min(maxLength, Lexer.MAX_LENGTH));
+    return Masker.mask(readable(), dialect, (findings & Findings.UNREADABLE) != 0, length);
+  }
+
+  /** The tables in lower case, each both bare and as qualified. Empty if they can't be told. */
+  public Set<String> tables() {
+    Memo known = memo();
+    Set<String> tables = known.tables;
+    if (tables == null) {
+      tables = Tables.of(readable(), dialect);
+      known.tables = tables;
+    }
+    return tables;
+  }
+
+  private String readable() {
+    return sql.length() <= Lexer.MAX_LENGTH ? sql : "";
+  }
+
+  private Memo memo() {
+    Memo known = memo;
+    if (known == null) {
+      known = new Memo();
+      memo = known;
+    }
+    return known;
+  }
+
+  private static boolean hasComment(String sql, int from, int to) {
+    for (int at = from; at < to; at++) {
+      if (sql.charAt(at) != ';' && !Lexer.isBlank(sql.charAt(at))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean hasHint(String sql, int from, int to) {
+    if (from == to) {
+      return false;
+    }
+    String prefix = CommentPairs.HINT_PREFIX;
+    for (int dot = sql.indexOf('.', from); dot >= 0 && dot < to; dot = sql.indexOf('.', dot + 1)) {
+      if (sql.regionMatches(true, dot + 1 - prefix.length(), prefix, 0, prefix.length())) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
