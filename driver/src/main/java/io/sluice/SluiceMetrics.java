@@ -2,7 +2,7 @@ package io.sluice;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
-import io.sluice.internal.admin.Meters;
+import io.sluice.internal.admin.metrics.MicrometerMeters;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
@@ -15,19 +15,19 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * }</pre>
  */
 public final class SluiceMetrics implements MeterBinder, AutoCloseable {
-  private final Queue<Meters> bound = new ConcurrentLinkedQueue<>();
+  private final Queue<MicrometerMeters> bound = new ConcurrentLinkedQueue<>();
 
   public SluiceMetrics() {}
 
   @Override
   public void bindTo(MeterRegistry registry) {
-    bound.add(Meters.bind(registry));
+    bound.add(MicrometerMeters.bind(registry));
   }
 
   /** Removes the meters from each registry that it was bound to. */
   @Override
   public void close() {
-    for (Meters meters = bound.poll(); meters != null; meters = bound.poll()) {
+    for (MicrometerMeters meters = bound.poll(); meters != null; meters = bound.poll()) {
       meters.close();
     }
   }

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -60,6 +61,19 @@ class PackagesTest {
     assertThat(sources(name))
         .isNotEmpty()
         .allSatisfy(file -> assertThat(file).content().doesNotContain("import java.sql."));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "admin/command, admin\\.([A-Z]|metrics)",
+    "admin/metrics, admin\\.[A-Z]",
+    "jdbc/table, jdbc\\.[A-Z]"
+  })
+  void aSubpackageDoesNotUseThePackagesThatUseIt(String name, String forbidden) throws IOException {
+    assertThat(sources(name))
+        .isNotEmpty()
+        .allSatisfy(
+            file -> assertThat(file).content().doesNotContainPattern("internal\\." + forbidden));
   }
 
   private static List<Path> sources(String name) throws IOException {

@@ -1,8 +1,8 @@
 package io.sluice.cli.live;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import io.sluice.internal.admin.Column;
-import io.sluice.internal.admin.Table;
+import io.sluice.internal.admin.command.Column;
+import io.sluice.internal.admin.command.Table;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

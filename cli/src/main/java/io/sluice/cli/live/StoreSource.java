@@ -1,7 +1,7 @@
 package io.sluice.cli.live;
 
-import io.sluice.internal.admin.Command;
-import io.sluice.internal.admin.CommandException;
+import io.sluice.internal.admin.command.Command;
+import io.sluice.internal.admin.command.CommandException;
 import io.sluice.internal.config.Settings;
 import io.sluice.internal.policy.InvalidPolicyException;
 import io.sluice.internal.queue.Refusal;

@@ -1,8 +1,9 @@
 package io.sluice.internal.jdbc;
 
-import io.sluice.internal.admin.Command;
-import io.sluice.internal.admin.CommandException;
-import io.sluice.internal.admin.Table;
+import io.sluice.internal.admin.command.Command;
+import io.sluice.internal.admin.command.CommandException;
+import io.sluice.internal.admin.command.Table;
+import io.sluice.internal.jdbc.table.TableResultSet;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.sql.SqlFacts;
 import java.sql.ResultSet;
@@ -59,7 +60,7 @@ final class Answer {
       updateCount = 0;
       warning = new SQLWarning(String.valueOf(table.cell(0, 0)), "01000");
     } else {
-      result = new TableResultSet(statement, table, statement.getMaxRows());
+      result = new TableResultSet(statement, statement::wasClosed, table, statement.getMaxRows());
     }
   }
 

@@ -1,6 +1,8 @@
 package io.sluice.internal.jdbc;
 
-import io.sluice.internal.admin.Command;
+import io.sluice.internal.admin.command.Command;
+import io.sluice.internal.jdbc.table.SelfWrapper;
+import io.sluice.internal.jdbc.table.TableMetaData;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -91,7 +93,7 @@ public class PreparedCommand extends RefusingPreparedStatement {
   }
 
   /** Any parameter may be given as text. */
-  private static final class Parameters extends Unwrapped implements ParameterMetaData {
+  private static final class Parameters extends SelfWrapper implements ParameterMetaData {
     private final int count;
 
     Parameters(int count) {

@@ -1,6 +1,6 @@
 package io.sluice.internal.jdbc;
 
-import io.sluice.internal.admin.Jmx;
+import io.sluice.internal.admin.metrics.Jmx;
 import io.sluice.internal.jdbc.Execution.Work;
 import io.sluice.internal.runtime.Caller;
 import io.sluice.internal.runtime.Engine;

@@ -1,8 +1,9 @@
 package io.sluice.internal.jdbc;
 
-import io.sluice.internal.admin.Command;
-import io.sluice.internal.admin.Table;
+import io.sluice.internal.admin.command.Command;
+import io.sluice.internal.admin.command.Table;
 import io.sluice.internal.jdbc.Execution.Work;
+import io.sluice.internal.jdbc.table.TableResultSet;
 import io.sluice.internal.sql.LockEffect;
 import io.sluice.internal.sql.SqlFacts;
 import java.lang.invoke.VarHandle;
@@ -300,7 +301,7 @@ public class SluiceStatement extends ForwardingStatement {
   @Override
   public ResultSet getGeneratedKeys() throws SQLException {
     if (answer != null) {
-      return new TableResultSet(this, Table.empty(), 0);
+      return new TableResultSet(this, this::wasClosed, Table.empty(), 0);
     }
     return SluiceResultSet.free(connection, this, real.getGeneratedKeys());
   }

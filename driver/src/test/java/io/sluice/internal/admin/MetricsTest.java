@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.sluice.SluiceMetrics;
+import io.sluice.internal.admin.command.Column;
+import io.sluice.internal.admin.command.Table;
+import io.sluice.internal.admin.metrics.OpenDataTables;
 import io.sluice.internal.runtime.Engines;
 import java.lang.management.ManagementFactory;
 import java.sql.Connection;
@@ -92,7 +95,7 @@ class MetricsTest {
 
   private Table execute(Site site, String sql) throws Exception {
     String[] signature = {String.class.getName()};
-    return OpenTables.read(
+    return OpenDataTables.read(
         (CompositeData)
             server.invoke(name(site, "type=Sluice"), "execute", new Object[] {sql}, signature));
   }

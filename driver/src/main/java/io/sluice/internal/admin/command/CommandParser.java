@@ -1,4 +1,4 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.command;
 
 import io.sluice.internal.policy.Option;
 import io.sluice.internal.policy.Spelling;
@@ -12,16 +12,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The grammar of the {@code SLUICE} statements. */
-final class Parser {
+final class CommandParser {
   private static final String TARGET = "target_job_concurrency";
   private static final String MAX_CONCURRENT = "max_concurrent";
 
   private final SqlFacts sql;
-  private final Tokens in;
+  private final CommandTokenizer in;
 
-  Parser(SqlFacts sql) {
+  CommandParser(SqlFacts sql) {
     this.sql = sql;
-    in = new Tokens(sql.sql(), sql.commandStart());
+    in = new CommandTokenizer(sql.sql(), sql.commandStart());
   }
 
   Command command() throws CommandException {
@@ -36,38 +36,38 @@ final class Parser {
       String text = sql.sql().substring(0, sql.commandStart()) + in.rest("a statement");
       return new Command(Explain.LAYOUT, Command.ANY_PARAMETERS, run -> Explain.run(run, text));
     } else if (in.accept("CANCEL")) {
-      Value id = in.value("a statement's id");
-      return reply(run -> Changes.cancel(run, id.number(run)));
+      Argument id = in.value("a statement's id");
+      return reply(run -> ChangeCommands.cancel(run, id.number(run)));
     } else if (in.accept("ALTER")) {
       return alter();
     } else if (in.accept("CREATE")) {
-      Value name = named("RESERVATION");
+      Argument name = named("RESERVATION");
       if (in.accept("SET")) {
         return createReservation(name, option(TARGET));
       }
       return createReservation(
           name, in.accept("OPTIONS") ? list(List.of(TARGET)).get(TARGET) : null);
     } else if (in.accept("DROP")) {
-      Value name = named("RESERVATION");
-      return reply(run -> Changes.dropReservation(run, name.text(run)));
+      Argument name = named("RESERVATION");
+      return reply(run -> ChangeCommands.dropReservation(run, name.text(run)));
     } else if (in.accept("PAUSE")) {
-      Value name = named("QUEUE");
-      return reply(run -> Changes.pause(run, name.text(run)));
+      Argument name = named("QUEUE");
+      return reply(run -> ChangeCommands.pause(run, name.text(run)));
     } else if (in.accept("RESUME")) {
-      Value name = named("QUEUE");
-      return reply(run -> Changes.resume(run, name.text(run)));
+      Argument name = named("QUEUE");
+      return reply(run -> ChangeCommands.resume(run, name.text(run)));
     }
     in.expect("RESET", "ALL");
-    return reply(Changes::reset);
+    return reply(ChangeCommands::reset);
   }
 
   private Command show() throws CommandException {
     if (in.accept("QUEUES")) {
-      return new Command(Views.QUEUES, in.end(), Views::queues);
+      return new Command(ShowCommands.QUEUES, in.end(), ShowCommands::queues);
     } else if (in.accept("QUERIES")) {
-      return new Command(Views.QUERIES, in.end(), Views::queries);
+      return new Command(ShowCommands.QUERIES, in.end(), ShowCommands::queries);
     } else if (in.accept("POLICY")) {
-      return new Command(Views.POLICY, in.end(), Views::policy);
+      return new Command(ShowCommands.POLICY, in.end(), ShowCommands::policy);
     } else if (in.accept("DRY_RUN")) {
       return new Command(DryRunView.LAYOUT, in.end(), DryRunView::show);
     }
@@ -75,11 +75,11 @@ final class Parser {
     return projectOptions(in.accept("FOR") ? in.value("a project's name") : null);
   }
 
-  private Command projectOptions(@Nullable Value project) throws CommandException {
+  private Command projectOptions(@Nullable Argument project) throws CommandException {
     return new Command(
-        Views.OPTIONS,
+        ShowCommands.OPTIONS,
         in.end(),
-        run -> Views.options(run, project == null ? null : project.text(run)));
+        run -> ShowCommands.options(run, project == null ? null : project.text(run)));
   }
 
   private Command alter() throws CommandException {
@@ -88,54 +88,58 @@ final class Parser {
     } else if (in.accept("PROJECT")) {
       return setOptions(in.value("a project's name"));
     } else if (in.accept("RESERVATION")) {
-      Value name = in.value("a reservation's name");
+      Argument name = in.value("a reservation's name");
       in.accept("SET");
-      Value target = option(TARGET);
-      return reply(run -> Changes.alterReservation(run, name.text(run), target.numberOrNull(run)));
+      Argument target = option(TARGET);
+      return reply(
+          run -> ChangeCommands.alterReservation(run, name.text(run), target.numberOrNull(run)));
     }
-    Value name = named("QUEUE");
+    Argument name = named("QUEUE");
     in.accept("SET");
-    Value limit = option(MAX_CONCURRENT);
-    return reply(run -> Changes.alterQueue(run, name.text(run), limit.numberOrNull(run)));
+    Argument limit = option(MAX_CONCURRENT);
+    return reply(run -> ChangeCommands.alterQueue(run, name.text(run), limit.numberOrNull(run)));
   }
 
-  private Command createReservation(Value name, @Nullable Value target) throws CommandException {
+  private Command createReservation(Argument name, @Nullable Argument target)
+      throws CommandException {
     return reply(
         run ->
-            Changes.createReservation(
+            ChangeCommands.createReservation(
                 run, name.text(run), target == null ? null : target.numberOrNull(run)));
   }
 
   /** Of a project, or with none of the organization. */
-  private Command setOptions(@Nullable Value project) throws CommandException {
+  private Command setOptions(@Nullable Argument project) throws CommandException {
     in.accept("SET");
     in.expect("OPTIONS");
-    Map<String, Value> options = list(Arrays.stream(Option.values()).map(Option::sqlName).toList());
+    Map<String, Argument> options =
+        list(Arrays.stream(Option.values()).map(Option::sqlName).toList());
     return reply(
         run -> {
-          List<Changes.Setting> settings = new ArrayList<>();
+          List<ChangeCommands.Setting> settings = new ArrayList<>();
           for (Option option : Option.values()) {
-            Value value = options.get(option.sqlName());
+            Argument value = options.get(option.sqlName());
             if (value != null) {
-              settings.add(new Changes.Setting(option, value.textOrNull(run)));
+              settings.add(new ChangeCommands.Setting(option, value.textOrNull(run)));
             }
           }
-          return Changes.setOptions(run, project == null ? null : project.text(run), settings);
+          return ChangeCommands.setOptions(
+              run, project == null ? null : project.text(run), settings);
         });
   }
 
-  private Value named(String kind) throws CommandException {
+  private Argument named(String kind) throws CommandException {
     in.expect(kind);
     return in.value("a " + kind.toLowerCase(Locale.ROOT) + "'s name");
   }
 
-  private Value option(String only) throws CommandException {
+  private Argument option(String only) throws CommandException {
     in.expect("OPTIONS");
     return list(List.of(only)).values().iterator().next();
   }
 
-  private Map<String, Value> list(List<String> known) throws CommandException {
-    Map<String, Value> options = new LinkedHashMap<>();
+  private Map<String, Argument> list(List<String> known) throws CommandException {
+    Map<String, Argument> options = new LinkedHashMap<>();
     in.expect("(");
     do {
       int position = in.position();
@@ -156,6 +160,6 @@ final class Parser {
   }
 
   private Command reply(Command.Action action) throws CommandException {
-    return new Command(Changes.REPLY, in.end(), action);
+    return new Command(ChangeCommands.REPLY, in.end(), action);
   }
 }

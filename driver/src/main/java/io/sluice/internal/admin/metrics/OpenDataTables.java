@@ -1,5 +1,7 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.metrics;
 
+import io.sluice.internal.admin.command.Column;
+import io.sluice.internal.admin.command.Table;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,10 +19,10 @@ import org.jspecify.annotations.Nullable;
  * array under its name, since a map for each of 100,000 rows would be many times the size. Items
  * have no order, so the one named {@code columns} lists the names.
  */
-public final class OpenTables {
+public final class OpenDataTables {
   private static final String COLUMNS = "columns";
 
-  private OpenTables() {}
+  private OpenDataTables() {}
 
   static CompositeData write(Table table) throws OpenDataException {
     int width = table.columns().size();

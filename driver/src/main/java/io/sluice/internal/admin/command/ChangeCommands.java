@@ -1,4 +1,4 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.command;
 
 import static io.sluice.internal.policy.Spelling.quote;
 
@@ -15,8 +15,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The commands that do something: who may, and what they answer. */
-final class Changes {
-  static final Layout<String> REPLY = new Layout<String>().text("message", message -> message);
+final class ChangeCommands {
+  static final TableLayout<String> REPLY =
+      new TableLayout<String>().text("message", message -> message);
 
   /** A null value clears the option. */
   record Setting(Option option, @Nullable String value) {
@@ -26,7 +27,7 @@ final class Changes {
     }
   }
 
-  private Changes() {}
+  private ChangeCommands() {}
 
   static Table cancel(Invocation run, long id) throws CommandException, Refusal {
     return switch (run.engine().operations().cancel(id, run.operator())) {

@@ -1,5 +1,7 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.metrics;
 
+import io.sluice.internal.admin.command.Command;
+import io.sluice.internal.admin.command.CommandException;
 import io.sluice.internal.config.Hints;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.runtime.Caller;
@@ -18,7 +20,7 @@ import javax.management.openmbean.OpenDataException;
  * One set of queues. Its operation runs any command as an admin, since whoever may invoke JMX
  * operations controls the JVM already.
  */
-final class EngineBean extends Bean {
+final class EngineBean extends ReadOnlyBean {
   private static final String EXECUTE = "execute";
   private static final String USER = "jmx";
 
@@ -54,8 +56,8 @@ final class EngineBean extends Bean {
     Hints none = new Hints(null, null, null, null, Map.of());
     Caller caller = new Caller(engine, Dialect.GENERIC, USER, none);
     try {
-      Invocation invocation = new Invocation(caller, new Operator(USER, false, true), Map.of());
-      return OpenTables.write(Command.parse(caller.scan(text)).run(invocation));
+      Operator admin = new Operator(USER, false, true);
+      return OpenDataTables.write(Command.parse(caller.scan(text)).runAs(admin, caller));
     } catch (CommandException | Refusal | OpenDataException e) {
       // Not its cause: the other end may have no class of Sluice's.
       throw new MBeanException(new IllegalArgumentException(e.getMessage()), e.getMessage());

@@ -1,23 +1,24 @@
-package io.sluice.internal.jdbc;
+package io.sluice.internal.jdbc.table;
 
-import io.sluice.internal.admin.Column;
+import io.sluice.internal.admin.command.Column;
 import io.sluice.internal.runtime.Operations;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 
-/** The columns of a {@code SLUICE} statement's result, which belong to no table. */
-public final class TableMetaData extends Unwrapped implements ResultSetMetaData {
+/** Describes the columns of a {@code SLUICE} statement's result. */
+public final class TableMetaData extends SelfWrapper implements ResultSetMetaData {
   /** Shells pad a column to its display size, so this is a usual width and not the greatest. */
   private static final int TEXT_WIDTH = 40;
 
   private final List<Column> columns;
 
-  TableMetaData(List<Column> columns) {
+  public TableMetaData(List<Column> columns) {
     this.columns = columns;
   }
 
-  static void checkIndex(String what, int index, int count) throws SQLException {
+  /** Checks the index, counted from 1, of a column or a parameter. */
+  public static void checkIndex(String what, int index, int count) throws SQLException {
     if (index < 1 || index > count) {
       throw new SQLException(
           "There is no %s %d: this SLUICE statement has %d.".formatted(what, index, count),

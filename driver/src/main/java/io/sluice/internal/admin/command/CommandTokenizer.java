@@ -1,4 +1,4 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.command;
 
 import io.sluice.internal.policy.Spelling;
 import java.util.ArrayList;
@@ -8,7 +8,7 @@ import java.util.List;
  * The text of a command, read from left to right. Its quoting is the same on every database. It
  * remembers all that was tried at the present place, so an error can say what may stand there.
  */
-final class Tokens {
+final class CommandTokenizer {
   private static final int MAX_TOKEN_LENGTH = 1024;
   private static final String QUOTES = "\"`'";
   private static final String WORD_SYMBOLS = "_-.${}";
@@ -22,7 +22,7 @@ final class Tokens {
   private int at;
   private int parameters;
 
-  Tokens(String text, int start) {
+  CommandTokenizer(String text, int start) {
     this.text = text;
     moveTo(start);
   }
@@ -68,15 +68,15 @@ final class Tokens {
   }
 
   /** Takes a name, NULL or a parameter. */
-  Value value(String what) throws CommandException {
+  Argument value(String what) throws CommandException {
     int tried = expected.size();
     if (accept("?")) {
-      return new Value(what, null, ++parameters);
+      return new Argument(what, null, ++parameters);
     } else if (accept("NULL")) {
-      return new Value(what, null, 0);
+      return new Argument(what, null, 0);
     }
     expected.subList(tried, expected.size()).clear();
-    return new Value(what, name(what), 0);
+    return new Argument(what, name(what), 0);
   }
 
   /** All that follows the last token, comments included. */

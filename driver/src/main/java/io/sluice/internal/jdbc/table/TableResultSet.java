@@ -1,6 +1,6 @@
-package io.sluice.internal.jdbc;
+package io.sluice.internal.jdbc.table;
 
-import io.sluice.internal.admin.Table;
+import io.sluice.internal.admin.command.Table;
 import io.sluice.internal.policy.Spelling;
 import java.io.Reader;
 import java.io.StringReader;
@@ -8,11 +8,16 @@ import java.math.BigDecimal;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The result of a {@code SLUICE} statement. Getters by label are generated, and come here. */
+/**
+ * The result set of a {@code SLUICE} statement. The generated base class turns each getter by label
+ * into the getter by index that is written here.
+ */
 public final class TableResultSet extends RowCursor {
   private static final Map<Class<?>, Function<Object, Object>> CONVERSIONS =
       Map.of(
@@ -30,10 +35,12 @@ public final class TableResultSet extends RowCursor {
   private boolean wasNull;
 
   /**
-   * @param maxRows 0 for all
+   * @param statementClosed whether {@code close} was called on the statement
+   * @param maxRows the most rows to return, or 0 for all
    */
-  TableResultSet(SluiceStatement statement, Table table, int maxRows) {
-    super(statement, maxRows > 0 ? Math.min(maxRows, table.size()) : table.size());
+  public TableResultSet(
+      Statement statement, BooleanSupplier statementClosed, Table table, int maxRows) {
+    super(statement, statementClosed, maxRows > 0 ? Math.min(maxRows, table.size()) : table.size());
     this.table = table;
   }
 

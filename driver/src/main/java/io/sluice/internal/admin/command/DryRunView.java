@@ -1,4 +1,4 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.command;
 
 import io.sluice.internal.runtime.DryRun.Cause;
 import io.sluice.internal.runtime.DryRun.Finding;
@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code SHOW DRY_RUN}. */
 final class DryRunView {
-  static final Layout<Row> LAYOUT =
-      new Layout<Row>()
+  static final TableLayout<Row> LAYOUT =
+      new TableLayout<Row>()
           .text("outcome", row -> row.finding.kind().name())
           .bigint("statements", row -> row.finding.statements())
           .text(

@@ -1,4 +1,4 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.metrics;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,13 +16,13 @@ import javax.management.MBeanOperationInfo;
 import javax.management.ReflectionException;
 
 /** A bean whose attributes can only be read. */
-class Bean implements DynamicMBean {
+class ReadOnlyBean implements DynamicMBean {
   private final String description;
   private final MBeanOperationInfo[] operations;
   private final List<MBeanAttributeInfo> attributes = new ArrayList<>();
   private final Map<String, Supplier<?>> values = new HashMap<>();
 
-  Bean(String description, MBeanOperationInfo... operations) {
+  ReadOnlyBean(String description, MBeanOperationInfo... operations) {
     this.description = description;
     this.operations = operations;
   }

@@ -1,4 +1,4 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.command;
 
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param what what messages call it
  * @param parameter its number from 1, or 0 if it is written out
  */
-record Value(String what, @Nullable String written, int parameter) {
+record Argument(String what, @Nullable String written, int parameter) {
   @Nullable String textOrNull(Invocation invocation) throws CommandException {
     if (parameter == 0) {
       return written;

@@ -1,4 +1,4 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.command;
 
 import io.sluice.internal.runtime.Caller;
 import io.sluice.internal.runtime.Engine;

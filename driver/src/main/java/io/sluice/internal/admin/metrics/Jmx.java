@@ -1,4 +1,4 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.metrics;
 
 import io.sluice.internal.runtime.Engine;
 import io.sluice.internal.runtime.Observers;
@@ -12,7 +12,8 @@ import javax.management.MBeanServerFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the {@link Beans} in step with the engines, without making a connection wait for JMX.
+ * Keeps the {@link BeanRegistry} in step with the engines, without making a connection wait for
+ * JMX.
  *
  * <p>Starting the platform's bean server takes longer than all of Sluice's own start, so where it
  * has not started, another thread does that. Yet whoever looks just after connecting should find
@@ -24,7 +25,7 @@ public final class Jmx implements Consumer<Engine> {
   /** In case the connecting thread is the one that holds the monitor. */
   private static final long PATIENCE_MILLIS = 1000;
 
-  private volatile @Nullable Beans beans;
+  private volatile @Nullable BeanRegistry beans;
 
   private Jmx() {}
 
@@ -37,7 +38,7 @@ public final class Jmx implements Consumer<Engine> {
 
   @Override
   public void accept(Engine engine) {
-    Beans started = beans;
+    BeanRegistry started = beans;
     if (started != null) {
       started.update(engine);
       return;
@@ -67,9 +68,9 @@ public final class Jmx implements Consumer<Engine> {
           if (MBeanServerFactory.findMBeanServer(null).isEmpty()) {
             mayReturn.countDown();
           }
-          Beans started = beans;
+          BeanRegistry started = beans;
           if (started == null) {
-            started = new Beans(ManagementFactory.getPlatformMBeanServer());
+            started = new BeanRegistry(ManagementFactory.getPlatformMBeanServer());
           }
           started.update(engine);
           beans = started;

@@ -1,4 +1,4 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.command;
 
 /** A command is misspelt, or asks for what can't be. It has changed nothing. */
 public final class CommandException extends Exception {

@@ -1,4 +1,4 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.metrics;
 
 import io.sluice.internal.policy.QueueSpec;
 import io.sluice.internal.queue.Summary;
@@ -14,21 +14,21 @@ import javax.management.MBeanServer;
 import javax.management.ObjectName;
 
 /** The beans of each engine that runs: its own, and one for each template. */
-final class Beans {
+final class BeanRegistry {
   private final MBeanServer server;
   private final ReentrantLock lock = new ReentrantLock();
 
   /** Each engine's names, and whether the bean under one is its own. Guarded by the lock. */
   private final Map<Engine, Map<String, Boolean>> registered = new HashMap<>();
 
-  Beans(MBeanServer server) {
+  BeanRegistry(MBeanServer server) {
     this.server = server;
   }
 
   void update(Engine engine) {
     lock.lock();
     try {
-      Map<String, Supplier<Bean>> wanted = engine.isRunning() ? beansOf(engine) : Map.of();
+      Map<String, Supplier<ReadOnlyBean>> wanted = engine.isRunning() ? beansOf(engine) : Map.of();
       Map<String, Boolean> before = registered.getOrDefault(engine, Map.of());
       Map<String, Boolean> after = new HashMap<>();
       before.forEach(
@@ -46,26 +46,29 @@ final class Beans {
     }
   }
 
-  private static Map<String, Supplier<Bean>> beansOf(Engine engine) {
+  private static Map<String, Supplier<ReadOnlyBean>> beansOf(Engine engine) {
     String set = ",name=" + ObjectName.quote(engine.name());
-    Map<String, Supplier<Bean>> beans = new HashMap<>();
+    Map<String, Supplier<ReadOnlyBean>> beans = new HashMap<>();
     beans.put("io.sluice:type=Sluice" + set, () -> new EngineBean(engine));
     for (QueueSpec queue : engine.policy().queues()) {
-      String keys = ",kind=" + Probe.kind(queue) + ",queue=" + ObjectName.quote(queue.name());
-      beans.put("io.sluice:type=Queue" + set + keys, () -> queueBean(new Probe(engine, queue)));
+      String keys =
+          ",kind=" + QueueMetricReader.kind(queue) + ",queue=" + ObjectName.quote(queue.name());
+      beans.put(
+          "io.sluice:type=Queue" + set + keys,
+          () -> queueBean(new QueueMetricReader(engine, queue)));
     }
     return beans;
   }
 
-  private static Bean queueBean(Probe probe) {
-    Bean bean = new Bean("All instances of one queue, in this process");
+  private static ReadOnlyBean queueBean(QueueMetricReader reader) {
+    ReadOnlyBean bean = new ReadOnlyBean("All instances of one queue, in this process");
     for (Metric<Summary> metric : Metric.OF_QUEUE) {
-      bean.attribute(metric, () -> probe.read(metric));
+      bean.attribute(metric, () -> reader.read(metric));
     }
     return bean;
   }
 
-  private boolean register(String name, Bean bean) {
+  private boolean register(String name, ReadOnlyBean bean) {
     try {
       server.registerMBean(bean, new ObjectName(name));
       return true;

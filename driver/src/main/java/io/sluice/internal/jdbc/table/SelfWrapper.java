@@ -1,11 +1,14 @@
-package io.sluice.internal.jdbc;
+package io.sluice.internal.jdbc.table;
 
 import java.sql.SQLException;
 import java.sql.Wrapper;
 
-/** A JDBC object that is all Sluice's own, with nothing of the real driver's inside. */
-public abstract class Unwrapped implements Wrapper {
-  Unwrapped() {}
+/**
+ * The base of JDBC objects that wrap nothing of the real driver's, and so unwrap only to
+ * themselves.
+ */
+public abstract class SelfWrapper implements Wrapper {
+  protected SelfWrapper() {}
 
   @Override
   public final <T> T unwrap(Class<T> type) throws SQLException {

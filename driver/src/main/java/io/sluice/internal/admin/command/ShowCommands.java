@@ -1,4 +1,4 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.command;
 
 import io.sluice.internal.policy.EffectiveOption;
 import io.sluice.internal.policy.Overrides;
@@ -20,11 +20,11 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code SHOW} commands. */
-final class Views {
-  static final Layout<QueueState> QUEUES = queueColumns();
+final class ShowCommands {
+  static final TableLayout<QueueState> QUEUES = queueColumns();
 
-  static final Layout<Seen> QUERIES =
-      new Layout<Seen>()
+  static final TableLayout<Seen> QUERIES =
+      new TableLayout<Seen>()
           .bigint("id", seen -> seen.query.id())
           .text("state", seen -> seen.query.phase().name())
           .text("user", seen -> seen.query.request().user())
@@ -40,14 +40,14 @@ final class Views {
           .text("process", seen -> seen.query.process())
           .text("sql", Seen::sql);
 
-  static final Layout<EffectiveOption> OPTIONS =
-      new Layout<EffectiveOption>()
+  static final TableLayout<EffectiveOption> OPTIONS =
+      new TableLayout<EffectiveOption>()
           .text("option_name", option -> option.option().sqlName())
           .text("option_value", EffectiveOption::value)
           .text("option_set_level", option -> option.level().name());
 
-  static final Layout<Status> POLICY =
-      new Layout<Status>()
+  static final TableLayout<Status> POLICY =
+      new TableLayout<Status>()
           .text("name", Status::name)
           .text("policy", status -> status.policy.name())
           .bool("enforce", status -> status.policy.enforce())
@@ -71,11 +71,11 @@ final class Views {
     }
   }
 
-  private Views() {}
+  private ShowCommands() {}
 
-  private static Layout<QueueState> queueColumns() {
-    Layout<QueueState> layout =
-        new Layout<QueueState>()
+  private static TableLayout<QueueState> queueColumns() {
+    TableLayout<QueueState> layout =
+        new TableLayout<QueueState>()
             .text("queue", QueueState::name)
             .integer("running", QueueState::running)
             .integer("waiting", QueueState::waiting)

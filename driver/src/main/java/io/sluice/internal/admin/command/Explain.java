@@ -1,4 +1,4 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.command;
 
 import io.sluice.internal.policy.Explanation;
 import io.sluice.internal.policy.Policy;
@@ -16,17 +16,17 @@ import org.jspecify.annotations.Nullable;
 
 /** What would become of a statement that came now, on a connection that holds no admission. */
 final class Explain {
-  static final Layout<Explain> LAYOUT =
-      new Layout<Explain>()
+  static final TableLayout<Explain> LAYOUT =
+      new TableLayout<Explain>()
           .text("outcome", row -> row.verdict.outcome.name())
           .bool("would_wait", row -> row.verdict.outcome == Outcome.WAIT && row.policy.enforce())
           .text("detail", Explain::detail)
           .integer("rule", Explain::rule)
-          .text("chain", row -> row.isFree() ? "" : Views.chain(Operations.names(row.route)))
+          .text("chain", row -> row.isFree() ? "" : ShowCommands.chain(Operations.names(row.route)))
           .text("user", row -> row.route.request().user())
           .text("source", row -> row.route.request().source())
           .text("project", row -> row.route.request().project())
-          .text("priority", row -> Views.lowerCase(row.route.request().priority()))
+          .text("priority", row -> ShowCommands.lowerCase(row.route.request().priority()))
           .text("partition", row -> row.route.request().partition())
           .text("tags", Explain::tags)
           .text("statement_type", row -> row.sql.type().name())

@@ -1,10 +1,11 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.metrics;
 
 import io.sluice.internal.queue.Counter;
 import io.sluice.internal.queue.Summary;
 import io.sluice.internal.runtime.Engine;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 
 /**
@@ -47,7 +48,8 @@ record Metric<S>(String name, String description, boolean total, Function<S, Num
     all.add(gauge("instances", "Instances in use", queue -> (long) queue.instances()));
     all.add(gauge("paused", "1 while paused", queue -> queue.paused() ? 1L : 0L));
     for (Counter counter : Counter.values()) {
-      all.add(new Metric<>(Views.lowerCase(counter), counter.meaning, true, q -> q.total(counter)));
+      String name = counter.name().toLowerCase(Locale.ROOT);
+      all.add(new Metric<>(name, counter.meaning, true, q -> q.total(counter)));
     }
     all.add(gauge("wait_p50_ms", "Median of recent waits", queue -> queue.waits().p50()));
     all.add(gauge("wait_p95_ms", "95th percentile of recent waits", q -> q.waits().p95()));

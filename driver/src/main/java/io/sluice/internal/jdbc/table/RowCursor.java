@@ -1,29 +1,32 @@
-package io.sluice.internal.jdbc;
+package io.sluice.internal.jdbc.table;
 
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The half of a result set that moves, over rows that are all in memory. */
+/** The cursor movement and life cycle of a read-only result set whose rows are all in memory. */
 public abstract class RowCursor extends RefusingResultSet {
-  private final SluiceStatement statement;
+  private final Statement statement;
+  private final BooleanSupplier statementClosed;
   private final int size;
 
-  /** From 0, before the first row, to one after the last. */
+  /** The position: 0 is before the first row, and {@code size + 1} is after the last. */
   private int row;
 
   private int fetchSize;
   private int fetchDirection = FETCH_FORWARD;
   private boolean closed;
 
-  RowCursor(SluiceStatement statement, int size) {
+  RowCursor(Statement statement, BooleanSupplier statementClosed, int size) {
     this.statement = statement;
+    this.statementClosed = statementClosed;
     this.size = size;
   }
 
-  /** The row that it is on, from 0. */
+  /** Returns the index of the current row, counted from 0. */
   final int currentRow() throws SQLException {
     checkOpen();
     if (!isOnRow()) {
@@ -32,13 +35,13 @@ public abstract class RowCursor extends RefusingResultSet {
     return row - 1;
   }
 
-  /** Closes it on the statement's behalf. */
-  final void discard() {
+  /** Closes this result without triggering the statement's {@code closeOnCompletion}. */
+  public final void discard() {
     closed = true;
   }
 
   private void checkOpen() throws SQLException {
-    if (closed || statement.wasClosed()) {
+    if (closed || statementClosed.getAsBoolean()) {
       throw new SQLException("The result is closed.", "24000");
     }
   }
@@ -129,7 +132,7 @@ public abstract class RowCursor extends RefusingResultSet {
         statement.close();
       }
     } catch (SQLFeatureNotSupportedException e) {
-      // Then nobody can have asked for it.
+      // A driver that lacks closeOnCompletion cannot have had it switched on.
     }
   }
 

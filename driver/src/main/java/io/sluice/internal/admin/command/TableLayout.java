@@ -1,4 +1,4 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.command;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -9,31 +9,31 @@ import org.jspecify.annotations.Nullable;
  * The columns of a view, each with the way to its value. A cell is worked out when it is read, so a
  * client that fetches one page of a large view pays for one page.
  */
-final class Layout<R> {
+final class TableLayout<R> {
   private final List<Column> columns = new ArrayList<>();
   private final List<Function<R, ? extends @Nullable Object>> values = new ArrayList<>();
 
-  Layout<R> text(String name, Function<R, @Nullable String> value) {
+  TableLayout<R> text(String name, Function<R, @Nullable String> value) {
     return add(name, Column.Type.TEXT, value);
   }
 
-  Layout<R> integer(String name, Function<R, @Nullable Integer> value) {
+  TableLayout<R> integer(String name, Function<R, @Nullable Integer> value) {
     return add(name, Column.Type.INTEGER, value);
   }
 
-  Layout<R> bigint(String name, Function<R, @Nullable Long> value) {
+  TableLayout<R> bigint(String name, Function<R, @Nullable Long> value) {
     return add(name, Column.Type.BIGINT, value);
   }
 
-  Layout<R> real(String name, Function<R, @Nullable Double> value) {
+  TableLayout<R> real(String name, Function<R, @Nullable Double> value) {
     return add(name, Column.Type.DOUBLE, value);
   }
 
-  Layout<R> bool(String name, Function<R, @Nullable Boolean> value) {
+  TableLayout<R> bool(String name, Function<R, @Nullable Boolean> value) {
     return add(name, Column.Type.BOOLEAN, value);
   }
 
-  private Layout<R> add(
+  private TableLayout<R> add(
       String name, Column.Type type, Function<R, ? extends @Nullable Object> value) {
     columns.add(new Column(name, type));
     values.add(value);

@@ -1,4 +1,4 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.command;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** What a command answers. It never changes. Rows and columns count from 0. */
 public interface Table {
   static Table empty() {
-    return new Layout<String>().of(List.of());
+    return new TableLayout<String>().of(List.of());
   }
 
   List<Column> columns();

@@ -1,4 +1,4 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.command;
 
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.runtime.Caller;
@@ -21,14 +21,14 @@ public final class Command {
   private final int parameterCount;
   private final Action action;
 
-  Command(Layout<?> layout, int parameterCount, Action action) {
+  Command(TableLayout<?> layout, int parameterCount, Action action) {
     this.columns = layout.columns();
     this.parameterCount = parameterCount;
     this.action = action;
   }
 
   public static Command parse(SqlFacts sql) throws CommandException {
-    return new Parser(sql).command();
+    return new CommandParser(sql).command();
   }
 
   public List<Column> columns() {
@@ -41,7 +41,7 @@ public final class Command {
 
   /** Whether it only looks. The others do something, and answer with one cell that says what. */
   public boolean isView() {
-    return !columns.equals(Changes.REPLY.columns());
+    return !columns.equals(ChangeCommands.REPLY.columns());
   }
 
   /**
@@ -51,10 +51,11 @@ public final class Command {
    */
   public Table run(Caller caller, Map<Integer, @Nullable Object> parameters)
       throws CommandException, Refusal {
-    return run(new Invocation(caller, Operator.of(caller), parameters));
+    return action.run(new Invocation(caller, Operator.of(caller), parameters));
   }
 
-  Table run(Invocation invocation) throws CommandException, Refusal {
-    return action.run(invocation);
+  /** Runs the command with the given operator's rights, and with no parameters. */
+  public Table runAs(Operator operator, Caller caller) throws CommandException, Refusal {
+    return action.run(new Invocation(caller, operator, Map.of()));
   }
 }

@@ -1,13 +1,14 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.metrics;
 
 import io.sluice.internal.policy.QueueSpec;
 import io.sluice.internal.queue.Summary;
 import io.sluice.internal.runtime.Engine;
+import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the metrics of one template. */
-final class Probe {
+final class QueueMetricReader {
   /** Each metric is asked for by itself, and adding up more instances than this takes a while. */
   private static final int FEW_INSTANCES = 1000;
 
@@ -19,14 +20,14 @@ final class Probe {
   private final String id;
   private volatile @Nullable Reading last;
 
-  Probe(Engine engine, QueueSpec queue) {
+  QueueMetricReader(Engine engine, QueueSpec queue) {
     this.engine = engine;
     id = queue.id();
   }
 
   /** What tells a reservation from a queue of the same name. */
   static String kind(QueueSpec queue) {
-    return Views.lowerCase(queue.kind());
+    return queue.kind().name().toLowerCase(Locale.ROOT);
   }
 
   Number read(Metric<Summary> metric) {

@@ -1,4 +1,4 @@
-package io.sluice.internal.admin;
+package io.sluice.internal.admin.metrics;
 
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -23,7 +23,7 @@ import java.util.function.Supplier;
  * The meters of all engines in one registry. Unlike beans they stay when an engine stops, as its
  * totals do, so that a quiet minute breaks no series.
  */
-public final class Meters implements Consumer<Engine>, AutoCloseable {
+public final class MicrometerMeters implements Consumer<Engine>, AutoCloseable {
   /** Micrometer holds what a counter reads only weakly, so this keeps it. */
   private record Registered(Meter meter, Supplier<Number> value) {}
 
@@ -34,12 +34,12 @@ public final class Meters implements Consumer<Engine>, AutoCloseable {
   private final Map<Engine, Map<String, List<Registered>>> engines = new HashMap<>();
   private boolean closed;
 
-  private Meters(MeterRegistry registry) {
+  private MicrometerMeters(MeterRegistry registry) {
     this.registry = registry;
   }
 
-  public static Meters bind(MeterRegistry registry) {
-    Meters meters = new Meters(registry);
+  public static MicrometerMeters bind(MeterRegistry registry) {
+    MicrometerMeters meters = new MicrometerMeters(registry);
     Observers.add(meters);
     return meters;
   }
@@ -89,10 +89,12 @@ public final class Meters implements Consumer<Engine>, AutoCloseable {
   }
 
   private List<Registered> ofQueue(Engine engine, QueueSpec queue) {
-    Tags tags = Tags.of("name", engine.name(), "kind", Probe.kind(queue), "queue", queue.name());
-    Probe probe = new Probe(engine, queue);
+    Tags tags =
+        Tags.of(
+            "name", engine.name(), "kind", QueueMetricReader.kind(queue), "queue", queue.name());
+    QueueMetricReader reader = new QueueMetricReader(engine, queue);
     return Metric.OF_QUEUE.stream()
-        .map(metric -> register("sluice.queue.", metric, tags, () -> probe.read(metric)))
+        .map(metric -> register("sluice.queue.", metric, tags, () -> reader.read(metric)))
         .toList();
   }
 
