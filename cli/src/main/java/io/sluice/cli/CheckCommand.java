@@ -2,6 +2,7 @@ package io.sluice.cli;
 
 import io.sluice.cli.text.Ink;
 import io.sluice.cli.text.Printer;
+import io.sluice.internal.admin.PolicyFacade;
 import io.sluice.internal.policy.InvalidPolicyException;
 import io.sluice.internal.policy.InvalidPolicyException.Fault;
 import java.util.List;
@@ -42,16 +43,16 @@ final class CheckCommand implements Callable<Integer> {
   }
 
   private boolean check(String argument) {
-    PolicyFile file;
+    PolicyFacade file;
     try {
-      file = PolicyFile.read(argument);
+      file = PolicyFacade.load(argument);
     } catch (InvalidPolicyException e) {
       e.faults().forEach(fault -> report("error", fault));
       return false;
     }
     if (!quiet) {
       out.line(Ink.BOLD.of(file.policy().name()), Ink.GOOD.of(" is a valid policy."));
-      if (!file.faultsWithoutStore().isEmpty()) {
+      if (file.needsStore()) {
         out.line("It asks for shared limits, so it loads only where sluice.store is set.");
       }
       new PolicySummary(file.policy(), out).print();

@@ -4,18 +4,16 @@ import io.sluice.Priority;
 import io.sluice.cli.text.Ink;
 import io.sluice.cli.text.Printer;
 import io.sluice.cli.text.Table;
-import io.sluice.internal.config.Hints;
+import io.sluice.internal.admin.PolicyFacade;
 import io.sluice.internal.policy.Durations;
 import io.sluice.internal.policy.Explanation;
 import io.sluice.internal.policy.InvalidPolicyException;
-import io.sluice.internal.policy.Policy;
 import io.sluice.internal.policy.QueueRef;
 import io.sluice.internal.policy.Request;
 import io.sluice.internal.policy.Route;
 import io.sluice.internal.policy.Rule;
-import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.sql.Dialect;
-import io.sluice.internal.sql.SqlFacts;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -54,16 +52,16 @@ final class ExplainCommand implements Callable<Integer> {
   private String user = "";
 
   @Option(names = "--source", paramLabel = "SOURCE", description = "The application's name.")
-  private @Nullable String source;
+  private String source = "";
 
   @Option(names = "--project", paramLabel = "PROJECT", description = "By default, the user.")
-  private @Nullable String project;
+  private String project = "";
 
   @Option(names = "--priority", paramLabel = "PRIORITY", description = "interactive or batch.")
-  private @Nullable Priority priority;
+  private Priority priority = Priority.INTERACTIVE;
 
   @Option(names = "--partition", paramLabel = "KEY", description = "The partition key.")
-  private @Nullable String partition;
+  private String partition = "";
 
   @Option(names = "--tag", paramLabel = "NAME=VALUE", description = "A tag. May be repeated.")
   private Map<String, String> tags = new LinkedHashMap<>();
@@ -78,26 +76,28 @@ final class ExplainCommand implements Callable<Integer> {
   private final Printer out = Printer.out();
 
   @Override
-  public Integer call() throws InvalidPolicyException, Refusal {
-    Policy policy = PolicyFile.read(file).policy();
-    SqlFacts facts = SqlFacts.of(sql == null ? UNKNOWN_SQL : sql, dialect);
-    if (facts.isFree() || facts.isCommand()) {
+  public Integer call() throws InvalidPolicyException, SQLException {
+    PolicyFacade loaded = PolicyFacade.load(file);
+    var request =
+        new Request(user, dialect.foldsUserNames(), source, project, priority, partition, tags);
+    PolicyFacade.Routing routing =
+        loaded.explain(request, sql == null ? UNKNOWN_SQL : sql, dialect);
+    if (routing == null) {
       out.line("This statement is ", Ink.GOOD.of("free"), ": it meets no rule and never waits.");
       return ExitCode.OK;
     }
-    var hints = new Hints(source, project, priority, partition, tags);
-    Explanation explanation = policy.explain(hints.request(user, dialect, facts), facts);
-    printRequest(explanation.route().request(), facts);
+    Explanation explanation = routing.explanation();
+    printRequest(explanation.route().request(), routing);
     printRules(explanation);
     printOutcome(explanation.route());
-    if (!policy.enforce()) {
+    if (!loaded.policy().enforce()) {
       out.line();
       out.line(Ink.WARNING.of("The policy is a dry run: it only counts what would happen."));
     }
     return ExitCode.OK;
   }
 
-  private void printRequest(Request request, SqlFacts facts) {
+  private void printRequest(Request request, PolicyFacade.Routing routing) {
     var table = new Table();
     table.row("user", orNone(request.user()));
     table.row("source", orNone(request.source()));
@@ -106,8 +106,8 @@ final class ExplainCommand implements Callable<Integer> {
     table.row("partition", orNone(request.partition()));
     new TreeMap<>(request.tags()).forEach((name, value) -> table.row("tag." + name, value));
     if (sql != null) {
-      table.row("statementType", facts.type());
-      table.row("tables", orNone(String.join(", ", new TreeSet<>(facts.tables()))));
+      table.row("statementType", routing.statementType());
+      table.row("tables", orNone(String.join(", ", new TreeSet<>(routing.tables()))));
     }
     out.line(Ink.BOLD.of("Request"));
     out.indented(table.lines());

@@ -30,15 +30,15 @@ final class SourceOptions {
   private Duration interval = Duration.ZERO;
 
   Source open() throws SQLException, StoreException {
-    if ((pid == null) == (store.url == null)) {
+    if ((pid != null) == store.hasUrl()) {
       throw new Misuse("give either --pid, or --store and --name");
     }
     if (pid != null) {
-      return JvmSource.attach(pid, store.name);
+      return JvmSource.attach(pid, store.name());
     }
     StoreSource source = store.open(StoreSource::new);
     if (!source.hasPolicy()) {
-      Printer.err().line("sluice: warning: the store has no policy named \"", store.name + "\".");
+      Printer.err().line("sluice: warning: the store has no policy named \"", store.name() + "\".");
     }
     return source;
   }

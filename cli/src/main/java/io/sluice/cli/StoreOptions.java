@@ -21,13 +21,13 @@ final class StoreOptions {
       names = "--store",
       paramLabel = "URL",
       description = "The store's JDBC URL, as in sluice.store.")
-  @Nullable String url;
+  private @Nullable String url;
 
   @Option(
       names = "--name",
       paramLabel = "NAME",
       description = "The set of queues, as in sluice.name.")
-  @Nullable String name;
+  private @Nullable String name;
 
   @Option(
       names = "--store-user",
@@ -36,6 +36,15 @@ final class StoreOptions {
           "Default: SLUICE_STORE_USER. The password is SLUICE_STORE_PASSWORD, or is asked for.")
   private @Nullable String user = System.getenv("SLUICE_STORE_USER");
 
+  boolean hasUrl() {
+    return url != null;
+  }
+
+  @Nullable String name() {
+    return name;
+  }
+
+  /** Runs the opener, and asks for a password and tries again if the server wants one. */
   @SuppressWarnings("SystemConsoleNull") // It is null before JDK 22, and again from 25.
   <T> T open(Opener<T> opener) throws StoreException {
     if (url == null || name == null || name.isBlank()) {

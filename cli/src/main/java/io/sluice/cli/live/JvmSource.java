@@ -2,7 +2,7 @@ package io.sluice.cli.live;
 
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
-import io.sluice.internal.admin.metrics.OpenDataTables;
+import io.sluice.internal.admin.AdminFacade;
 import io.sluice.internal.policy.Spelling;
 import java.io.IOException;
 import java.io.ObjectInputFilter;
@@ -108,7 +108,7 @@ public final class JvmSource implements Source {
               .getMBeanServerConnection()
               .invoke(
                   bean, "execute", new Object[] {statement}, new String[] {String.class.getName()});
-      return Row.listOf(OpenDataTables.read((CompositeData) reply));
+      return Row.listOf(AdminFacade.readJmxTable((CompositeData) reply));
     } catch (MBeanException refused) {
       throw new SQLException(refused.getMessage(), refused);
     } catch (JMException e) {

@@ -80,7 +80,7 @@ public final class Engine {
   /** When the next sweep is due. Written under the lock. */
   private volatile long due;
 
-  Engine(String name, Policy policy, Sweeper sweeper) {
+  public Engine(String name, Policy policy, Sweeper sweeper) {
     this.name = name;
     this.sweeper = sweeper;
     Runnable wake = new WakeSweeper();

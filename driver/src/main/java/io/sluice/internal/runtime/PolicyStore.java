@@ -92,7 +92,7 @@ public final class PolicyStore implements AutoCloseable {
     }
   }
 
-  Policy parse(StoredPolicy stored) throws InvalidPolicyException {
+  public Policy parse(StoredPolicy stored) throws InvalidPolicyException {
     Policy file =
         stored.text().isEmpty()
             ? Policy.defaultPolicy(true)

@@ -20,7 +20,7 @@ import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** Ties an engine to its store: the policy comes from there, and the other processes' view too. */
-final class SharedSet implements Courier.Host {
+public final class SharedSet implements Courier.Host {
   /** A version that no policy has. */
   private static final long UNKNOWN = -1;
 
@@ -38,7 +38,7 @@ final class SharedSet implements Courier.Host {
   /** Whether the courier has stopped since the policy was last read. */
   private volatile boolean behind;
 
-  SharedSet(Engine engine, PolicyStore policies, StoredPolicy stored, boolean rejects) {
+  public SharedSet(Engine engine, PolicyStore policies, StoredPolicy stored, boolean rejects) {
     this.engine = engine;
     this.policies = policies;
     followed = stored;

@@ -24,7 +24,7 @@ public final class Sweeper implements Runnable, Executor {
 
   private volatile @Nullable Thread thread;
 
-  Sweeper() {}
+  public Sweeper() {}
 
   void add(Engine engine) {
     lock.lock();

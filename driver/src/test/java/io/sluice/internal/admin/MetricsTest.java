@@ -6,12 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.sluice.SluiceMetrics;
-import io.sluice.internal.admin.command.Column;
-import io.sluice.internal.admin.command.Table;
-import io.sluice.internal.admin.metrics.OpenDataTables;
 import io.sluice.internal.runtime.Engines;
 import java.lang.management.ManagementFactory;
 import java.sql.Connection;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import javax.management.MBeanException;
@@ -77,12 +75,11 @@ class MetricsTest {
     try (Site site = new Site(TENANTS)) {
       site.hold("ann");
       execute(site, "SLUICE PAUSE QUEUE q");
-      Table table = execute(site, "SLUICE SHOW QUEUES");
+      Map<String, Object> viaJmx = execute(site, "SLUICE SHOW QUEUES").get(0);
       Map<String, Object> row = site.admin("SLUICE SHOW QUEUES").get(0);
       assertThat(row).containsEntry("paused", true);
-      assertThat(table.columns()).extracting(Column::name).containsExactlyElementsOf(row.keySet());
-      row.forEach(
-          (column, value) -> assertThat(table.cell(0, table.indexOf(column))).isEqualTo(value));
+      assertThat(viaJmx.keySet()).containsExactlyElementsOf(row.keySet());
+      row.forEach((column, value) -> assertThat(viaJmx.get(column)).isEqualTo(value));
 
       assertThatThrownBy(() -> execute(site, "SELECT 1"))
           .isInstanceOf(MBeanException.class)
@@ -93,9 +90,9 @@ class MetricsTest {
     }
   }
 
-  private Table execute(Site site, String sql) throws Exception {
+  private List<Map<String, Object>> execute(Site site, String sql) throws Exception {
     String[] signature = {String.class.getName()};
-    return OpenDataTables.read(
+    return AdminFacade.readJmxTable(
         (CompositeData)
             server.invoke(name(site, "type=Sluice"), "execute", new Object[] {sql}, signature));
   }

@@ -3,8 +3,6 @@ package io.sluice.internal.admin.metrics;
 import io.sluice.internal.admin.command.Column;
 import io.sluice.internal.admin.command.Table;
 import java.lang.reflect.Array;
-import java.util.ArrayList;
-import java.util.List;
 import javax.management.openmbean.ArrayType;
 import javax.management.openmbean.CompositeData;
 import javax.management.openmbean.CompositeDataSupport;
@@ -12,7 +10,6 @@ import javax.management.openmbean.CompositeType;
 import javax.management.openmbean.OpenDataException;
 import javax.management.openmbean.OpenType;
 import javax.management.openmbean.SimpleType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Tables as JMX's open data, which needs no class of Sluice's at the other end. Each column is an
@@ -20,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * have no order, so the one named {@code columns} lists the names.
  */
 public final class OpenDataTables {
-  private static final String COLUMNS = "columns";
+  public static final String COLUMNS = "columns";
 
   private OpenDataTables() {}
 
@@ -46,22 +43,6 @@ public final class OpenDataTables {
     return new CompositeDataSupport(type, names, values);
   }
 
-  /** Reads what a bean's {@code execute} has returned. */
-  public static Table read(CompositeData data) {
-    List<Column> columns = new ArrayList<>();
-    List<Object[]> cells = new ArrayList<>();
-    for (String name : (String[]) data.get(COLUMNS)) {
-      Object[] values = (Object[]) data.get(name);
-      for (Column.Type type : Column.Type.values()) {
-        if (type.javaType == values.getClass().getComponentType()) {
-          columns.add(new Column(name, type));
-          cells.add(values);
-        }
-      }
-    }
-    return new ByColumn(List.copyOf(columns), cells);
-  }
-
   private static SimpleType<?> openType(Column.Type type) {
     return switch (type) {
       case TEXT -> SimpleType.STRING;
@@ -70,17 +51,5 @@ public final class OpenDataTables {
       case DOUBLE -> SimpleType.DOUBLE;
       case BOOLEAN -> SimpleType.BOOLEAN;
     };
-  }
-
-  private record ByColumn(List<Column> columns, List<Object[]> cells) implements Table {
-    @Override
-    public int size() {
-      return cells.get(0).length;
-    }
-
-    @Override
-    public @Nullable Object cell(int row, int column) {
-      return cells.get(column)[row];
-    }
   }
 }
