@@ -1,15 +1,16 @@
 package io.sluice.internal.limit;
 
-import io.sluice.internal.limit.Baseline.News;
-import io.sluice.internal.limit.Trial.Verdict;
+import io.sluice.internal.limit.LimitTrial.Verdict;
+import io.sluice.internal.limit.WorkloadBaseline.Change;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A limit that seeks the lowest concurrency that gives the database's full throughput.
  *
  * <p>Latency alone can't tell overload from heavier statements, a slower disk or a start under
- * load. So the {@link Search} only uses it to decide when to ask, and gets the answer from a {@link
- * Trial}: it runs another limit for a moment and compares the same statements under both.
+ * load. So the {@link LimitSearch} only uses it to decide when to ask, and gets the answer from a
+ * {@link LimitTrial}: it runs another limit for a moment and compares the same statements under
+ * both.
  *
  * <p>The two mistakes are not alike. A limit that is too high is no worse than none, while one that
  * is too low is an outage of our own making. So a higher limit is tried every few seconds while the
@@ -20,14 +21,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DynamicLimit {
   private static final double IDLE_SECONDS = 2;
-  private static final double CREEP_EVERY_SECONDS = 1;
+  private static final double STALL_STEP_SECONDS = 1;
 
-  private final Pace pace = new Pace();
-  private final Baseline baseline = new Baseline();
-  private final Search search = new Search();
+  private final TypicalLatency latency = new TypicalLatency();
+  private final WorkloadBaseline baseline = new WorkloadBaseline();
+  private final LimitSearch search = new LimitSearch();
   private int ceiling;
-  private Stint stint;
-  private @Nullable Trial trial;
+  private MeasurementWindow window;
+  private @Nullable LimitTrial trial;
 
   private long lastTick;
   private boolean waitedAtLastTick;
@@ -36,13 +37,13 @@ public final class DynamicLimit {
   /** Starts at the ceiling, or at 32 if that is 0, which means none. */
   public DynamicLimit(int ceiling, long now) {
     this.ceiling = orUnbounded(ceiling);
-    this.stint = new Stint(ceiling == 0 ? Search.START : ceiling);
+    this.window = new MeasurementWindow(ceiling == 0 ? LimitSearch.START : ceiling);
     this.lastTick = now;
   }
 
   /** The number of slots now. */
   public int limit() {
-    return stint.limit();
+    return window.limit();
   }
 
   /** Changes the ceiling; 0 means none. A limit that stood at the ceiling moves with it. */
@@ -53,23 +54,23 @@ public final class DynamicLimit {
     abandonTrial();
     int wanted = limit();
     if (wanted == this.ceiling && !search.bounded()) {
-      wanted = Math.max(wanted, ceiling == 0 ? Search.START : ceiling);
+      wanted = Math.max(wanted, ceiling == 0 ? LimitSearch.START : ceiling);
     }
     this.ceiling = orUnbounded(ceiling);
-    moveTo(Math.max(Search.FLOOR, wanted));
+    moveTo(Math.max(LimitSearch.FLOOR, wanted));
   }
 
-  /** Goes on from a limit that another process has set. */
+  /** Continues from a limit that another process has set. */
   public void adopt(int limit) {
     trial = null;
     moveTo(limit);
   }
 
-  /** A statement ended after that long in the database, while that many admissions were held. */
+  /** Records a statement's time in the database, and how many admissions were held meanwhile. */
   public void sample(long fingerprint, long nanos, int running) {
     double took = Math.max(1, nanos) / 1e9;
-    pace.sample(took);
-    stint.sample(fingerprint, took, Math.max(1, running));
+    latency.sample(took);
+    window.sample(fingerprint, took, Math.max(1, running));
   }
 
   /**
@@ -83,7 +84,7 @@ public final class DynamicLimit {
     boolean wasIdle = elapsed > IDLE_SECONDS && !waitedAtLastTick;
     lastTick = now;
     waitedAtLastTick = waiting > 0;
-    pace.pass(elapsed);
+    latency.pass(elapsed);
     search.pass(elapsed);
     if (wasIdle) {
       abandonTrial();
@@ -91,21 +92,21 @@ public final class DynamicLimit {
       return;
     }
     stalledFor = waiting > 0 && ended == 0 ? stalledFor + elapsed : 0;
-    stint.pass(elapsed, running, ended, reached, pace.seconds());
-    if (stalledFor >= CREEP_EVERY_SECONDS + 2 * pace.seconds()) {
-      creep(running, waiting);
+    window.pass(elapsed, running, ended, reached, latency.seconds());
+    if (stalledFor >= STALL_STEP_SECONDS + 2 * latency.seconds()) {
+      growWhileStalled(running, waiting);
     } else if (trial != null) {
       follow(trial, running + waiting);
-    } else if (stint.glimpsed(pace.seconds())) {
+    } else if (window.hasFirstEstimate(latency.seconds())) {
       watch(running + waiting);
     }
   }
 
-  /** Statements wait and none ends, so there is nothing to measure. */
-  private void creep(int running, int waiting) {
-    stalledFor -= CREEP_EVERY_SECONDS;
+  /** Raises the limit while statements wait and none ends, which leaves nothing to measure. */
+  private void growWhileStalled(int running, int waiting) {
+    stalledFor -= STALL_STEP_SECONDS;
     if (trial != null && !trial.rises()) {
-      search.restFromFalls(CREEP_EVERY_SECONDS + 2 * pace.seconds());
+      search.postponeFalls(STALL_STEP_SECONDS + 2 * latency.seconds());
     }
     abandonTrial();
     // Only a queue that is full may grow: its waiters could also be paused, or held by a rate.
@@ -117,27 +118,27 @@ public final class DynamicLimit {
   }
 
   private void watch(int demand) {
-    boolean measured = stint.measured(pace.seconds());
-    News news = baseline.read(stint, measured);
-    // No trial can be compared with a stint that saw two mixes of statements.
-    boolean mixed = news == News.OTHER_STATEMENTS && search.mixPredates(stint);
-    search.note(news, stint);
-    if (!mixed && limit() < ceiling && search.wantsRise(stint, pace.seconds())) {
-      begin(search.rise(stint, demand, ceiling, pace.seconds()));
-    } else if (search.wantsFall(stint, pace.seconds())) {
-      begin(search.fall(stint));
+    boolean measured = window.measured(latency.seconds());
+    Change change = baseline.read(window, measured);
+    // No trial can be compared with a window that saw two mixes of statements.
+    boolean mixed = change == Change.OTHER_STATEMENTS && search.mixPredates(window);
+    search.note(change, window);
+    if (!mixed && limit() < ceiling && search.wantsRise(window, latency.seconds())) {
+      begin(search.rise(window, demand, ceiling, latency.seconds()));
+    } else if (search.wantsFall(window, latency.seconds())) {
+      begin(search.fall(window));
     } else if (measured || mixed) {
-      stint = stint.next();
+      window = window.next();
     }
   }
 
-  private void begin(Trial next) {
+  private void begin(LimitTrial next) {
     trial = next;
     moveTo(next.limit());
   }
 
-  private void follow(Trial current, int demand) {
-    Verdict verdict = current.judge(stint, pace.seconds());
+  private void follow(LimitTrial current, int demand) {
+    Verdict verdict = current.judge(window, latency.seconds());
     if (verdict == null) {
       if (current.limit() != limit()) {
         moveTo(current.limit());
@@ -146,7 +147,7 @@ public final class DynamicLimit {
     }
     trial = null;
     baseline.forgetSpeed();
-    int winner = search.conclude(current, verdict, stint.reached());
+    int winner = search.conclude(current, verdict, window.reached());
     if (winner == limit()) {
       watch(demand);
     } else {
@@ -162,7 +163,7 @@ public final class DynamicLimit {
   }
 
   private void moveTo(long limit) {
-    stint = new Stint((int) Math.min(ceiling, limit));
+    window = new MeasurementWindow((int) Math.min(ceiling, limit));
   }
 
   private static int orUnbounded(int ceiling) {

@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
  * <p>Fingerprints are hashed into a fixed number of groups. That bounds memory with no eviction,
  * and a collision only adds spread, which comparisons report as error.
  */
-final class Timings {
+final class LatencySamples {
   private static final int GROUP_BITS = 8;
 
   /** One fingerprint can stand for very different work, as its parameters change. */
-  private static final double UNLIKE = 8;
+  private static final double MAX_SIMILAR_FACTOR = 8;
 
   private final Map<Integer, Group> groups = new HashMap<>();
   private int samples;
@@ -42,13 +42,13 @@ final class Timings {
     runningSum += running;
   }
 
-  /** Time passed, in which that many statements ended, sampled or not. */
+  /** Records elapsed time, and how many statements ended in it, whether sampled or not. */
   void pass(double elapsed, long endedMeanwhile) {
     seconds += elapsed;
     ended += endedMeanwhile;
   }
 
-  void addAll(Timings other) {
+  void addAll(LatencySamples other) {
     other.groups.forEach((key, theirs) -> group(key).add(theirs.count, theirs.sum, theirs.squares));
     samples += other.samples;
     inDatabase += other.inDatabase;
@@ -74,8 +74,8 @@ final class Timings {
     return inDatabase * Math.max(1, (double) ended / samples) / seconds;
   }
 
-  /** Compares like with like. Null if the two have too little in common to tell. */
-  @Nullable Slowdown against(Timings other) {
+  /** Compares the latency of the same fingerprints. Returns null if too few are in common. */
+  @Nullable Slowdown against(LatencySamples other) {
     double ourTime = 0;
     double theirTime = 0;
     double ourVariance = 0;
@@ -102,12 +102,12 @@ final class Timings {
   }
 
   /** Whether both ran the same statements, at speeds that their concurrency could explain. */
-  boolean resembles(Timings other) {
+  boolean resembles(LatencySamples other) {
     Slowdown slowdown = against(other);
     double crowding = running() / other.running();
     return slowdown != null
-        && slowdown.factor() < UNLIKE * Math.max(1, crowding)
-        && slowdown.factor() > Math.min(1, crowding) / UNLIKE;
+        && slowdown.factor() < MAX_SIMILAR_FACTOR * Math.max(1, crowding)
+        && slowdown.factor() > Math.min(1, crowding) / MAX_SIMILAR_FACTOR;
   }
 
   private Group group(int key) {

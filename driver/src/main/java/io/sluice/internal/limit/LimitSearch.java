@@ -1,34 +1,32 @@
 package io.sluice.internal.limit;
 
-import io.sluice.internal.limit.Baseline.News;
-import io.sluice.internal.limit.Trial.Verdict;
+import io.sluice.internal.limit.LimitTrial.Verdict;
+import io.sluice.internal.limit.WorkloadBaseline.Change;
 
-/** Decides when another limit is worth a trial, and how far off it lies. Times are in seconds. */
-final class Search {
+/** Decides when to try a higher or lower limit, and by what step. Times are in seconds. */
+final class LimitSearch {
   /** The lowest limit that is ever tried. */
   static final int FLOOR = 2;
 
   /** Where a limit with no ceiling starts. */
   static final int START = 32;
 
-  /** This few admissions are never held back, unless there was overload before. */
+  /** A limit is not lowered below this many admissions, unless there was overload before. */
   private static final int HARMLESS = 8;
 
   private static final double FINE_STEP = 1.2;
   private static final double STEP = 1.5;
-  private static final double LEAP = Trial.LEAP;
+  private static final double LEAP = LimitTrial.LEAP;
   private static final double LONGEST_LEAP = 8;
 
-  /**
-   * Nothing but a trial shows that a database has recovered, so this bounds how long that takes.
-   */
+  /** Seconds between tries of a higher limit. Only a trial shows that a database has recovered. */
   private static final double RISE_EVERY = 2;
 
   /** After a lower limit has failed, the next one waits for a multiple of what that cost. */
-  private static final double LEAST_THRIFT = 10;
+  private static final double MIN_BACKOFF = 10;
 
-  private static final double THRIFT_AFTER_LOSS = 40;
-  private static final double MOST_THRIFT = 160;
+  private static final double BACKOFF_AFTER_LOSS = 40;
+  private static final double MAX_BACKOFF = 160;
   private static final double LEAST_COST = 0.05;
 
   private enum Evidence {
@@ -42,7 +40,7 @@ final class Search {
   private boolean descending;
   private double riseStep = LEAP;
   private double fallStep = STEP;
-  private double thrift = LEAST_THRIFT;
+  private double backoff = MIN_BACKOFF;
   private double sinceBound = Double.POSITIVE_INFINITY;
   private double sinceNewMix;
   private double untilFall;
@@ -52,9 +50,9 @@ final class Search {
     return bounded;
   }
 
-  /** Whether the statements were last seen to change before this stint began. */
-  boolean mixPredates(Stint stint) {
-    return sinceNewMix > stint.whole().seconds() + Stint.SHORTEST_SECONDS;
+  /** Whether the statements were last seen to change before this window began. */
+  boolean mixPredates(MeasurementWindow window) {
+    return sinceNewMix > window.whole().seconds() + MeasurementWindow.SHORTEST_SECONDS;
   }
 
   void pass(double elapsed) {
@@ -63,8 +61,8 @@ final class Search {
     untilFall -= elapsed;
   }
 
-  void note(News news, Stint stint) {
-    switch (news) {
+  void note(Change change, MeasurementWindow window) {
+    switch (change) {
       case OTHER_STATEMENTS -> {
         evidence = Evidence.NONE;
         sinceNewMix = 0;
@@ -72,7 +70,7 @@ final class Search {
         riseSoon();
       }
       case SLOWER -> {
-        if (bounded || stint.steady().running() > HARMLESS) {
+        if (bounded || window.steady().running() > HARMLESS) {
           evidence = Evidence.OVERLOAD;
         }
       }
@@ -85,42 +83,43 @@ final class Search {
     sinceBound = Double.POSITIVE_INFINITY;
   }
 
-  boolean wantsRise(Stint stint, double pace) {
-    return stint.reached()
-        && sinceBound > RISE_EVERY + 10 * pace
-        && (riseStep >= LEAP || stint.measured(pace));
+  boolean wantsRise(MeasurementWindow window, double latency) {
+    return window.reached()
+        && sinceBound > RISE_EVERY + 10 * latency
+        && (riseStep >= LEAP || window.measured(latency));
   }
 
-  Trial rise(Stint stint, int demand, int ceiling, double pace) {
-    int limit = stint.limit();
+  LimitTrial rise(MeasurementWindow window, int demand, int ceiling, double latency) {
+    int limit = window.limit();
     long wanted = Math.round(Math.min(limit * riseStep, 2.0 * Math.max(limit, demand)));
     int candidate = (int) Math.min(ceiling, Math.max(limit + 1L, wanted));
-    return new Trial(stint, stint.measured(pace), candidate);
+    return new LimitTrial(window, window.measured(latency), candidate);
   }
 
-  boolean wantsFall(Stint stint, double pace) {
-    double running = stint.steady().running();
-    if (untilFall > 0 || stint.limit() <= FLOOR || !stint.measured(pace)) {
+  boolean wantsFall(MeasurementWindow window, double latency) {
+    double running = window.steady().running();
+    if (untilFall > 0 || window.limit() <= FLOOR || !window.measured(latency)) {
       return false;
     }
     return switch (evidence) {
-      case OVERLOAD -> running > (stint.reached() ? FLOOR : HARMLESS);
+      case OVERLOAD -> running > (window.reached() ? FLOOR : HARMLESS);
       case ROOM -> false;
       // Statements that began in overload never slow down, so only a trial can find it.
-      case NONE -> running > (stint.reached() ? HARMLESS : START) && sinceNewMix > 1 + 20 * pace;
+      case NONE ->
+          running > (window.reached() ? HARMLESS : START) && sinceNewMix > 1 + 20 * latency;
     };
   }
 
-  Trial fall(Stint stint) {
-    long inUse = Math.min(stint.limit(), Math.round(stint.steady().running()));
+  LimitTrial fall(MeasurementWindow window) {
+    long inUse = Math.min(window.limit(), Math.round(window.steady().running()));
     int candidate = (int) Math.max(FLOOR, Math.min(inUse - 1, Math.round(inUse / fallStep)));
     // A slowdown that ends by itself must not be put down to the lower limit. So the first step
     // down is compared with what comes after it, not with what came before.
-    return new Trial(stint, descending, candidate);
+    return new LimitTrial(window, descending, candidate);
   }
 
   /** Learns from a trial, and returns the limit to keep. */
-  int conclude(Trial trial, Verdict verdict, boolean reached) {
+  int conclude(LimitTrial trial, Verdict verdict, boolean reached) {
     descending = verdict == Verdict.LOWER && (!trial.rises() || riseStep >= LEAP);
     if (verdict == Verdict.VOID) {
       sinceNewMix = 0;
@@ -133,17 +132,17 @@ final class Search {
     }
     // What failed from lower down says nothing about a fall from here.
     untilFall = Math.min(untilFall, RISE_EVERY);
-    thrift = LEAST_THRIFT;
+    backoff = MIN_BACKOFF;
     return trial.higher();
   }
 
-  /** A lower limit failed, and that cost this many seconds of full throughput. */
-  void restFromFalls(double cost) {
-    untilFall = thrift * Math.max(LEAST_COST, cost);
-    thrift = Math.min(MOST_THRIFT, 2 * thrift);
+  /** Delays the next decrease, after one that failed and cost this many seconds of throughput. */
+  void postponeFalls(double cost) {
+    untilFall = backoff * Math.max(LEAST_COST, cost);
+    backoff = Math.min(MAX_BACKOFF, 2 * backoff);
   }
 
-  private boolean keepsRise(Trial trial, Verdict verdict, boolean reached) {
+  private boolean keepsRise(LimitTrial trial, Verdict verdict, boolean reached) {
     double step = riseStep;
     if (verdict == Verdict.ROOM) {
       evidence = Evidence.ROOM;
@@ -155,7 +154,7 @@ final class Search {
       riseStep = LEAP;
       return step >= LEAP || !reached;
     }
-    if (verdict == Verdict.UNCLEAR && step < LEAP && !trial.wasSharp()) {
+    if (verdict == Verdict.UNCLEAR && step < LEAP && !trial.wasPrecise()) {
       riseStep = LEAP;
       return false;
     }
@@ -166,34 +165,34 @@ final class Search {
       return true;
     }
     foundBound();
-    riseStep = step == STEP && trial.wasSharp() ? FINE_STEP : STEP;
+    riseStep = step == STEP && trial.wasPrecise() ? FINE_STEP : STEP;
     return false;
   }
 
-  private boolean keepsFall(Trial trial, Verdict verdict) {
+  private boolean keepsFall(LimitTrial trial, Verdict verdict) {
     if (verdict == Verdict.LOWER) {
       evidence = Evidence.OVERLOAD;
       foundBound();
       riseStep = STEP;
       fallStep = fallStep == FINE_STEP ? STEP : LEAP;
-      thrift = LEAST_THRIFT;
+      backoff = MIN_BACKOFF;
       return true;
     }
     if (verdict == Verdict.ROOM) {
       evidence = Evidence.ROOM;
     }
-    if (verdict == Verdict.ROOM || trial.wasDear()) {
-      thrift = Math.max(thrift, THRIFT_AFTER_LOSS);
+    if (verdict == Verdict.ROOM || trial.wasCostly()) {
+      backoff = Math.max(backoff, BACKOFF_AFTER_LOSS);
     }
     // A shorter step may fit where this one didn't; a longer one stands out from the noise.
     if (fallStep != STEP) {
       fallStep = STEP;
-    } else if (trial.wasSharp()) {
+    } else if (trial.wasPrecise()) {
       fallStep = FINE_STEP;
     } else if (verdict == Verdict.UNCLEAR) {
       fallStep = LEAP;
     }
-    restFromFalls(trial.cost());
+    postponeFalls(trial.cost());
     return false;
   }
 

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.within;
 
 import org.junit.jupiter.api.Test;
 
-class GainTest {
-  private static final double PACE = 0.001;
+class ThroughputGainTest {
+  private static final double LATENCY = 0.001;
 
   @Test
   void twiceTheLatencyAtTwiceTheConcurrencyIsNoGain() {
@@ -27,9 +27,9 @@ class GainTest {
 
   @Test
   void moreOfTheHeavyStatementsIsNoSlowdown() {
-    Timings lower = second(10, 9000, 0.001);
+    LatencySamples lower = second(10, 9000, 0.001);
     add(lower, 2, 10, 10, 0.1);
-    Timings higher = second(20, 2000, 0.001);
+    LatencySamples higher = second(20, 2000, 0.001);
     add(higher, 2, 20, 180, 0.1);
 
     assertGain(lower, higher, 2);
@@ -37,26 +37,27 @@ class GainTest {
 
   @Test
   void differentStatementsCannotBeCompared() {
-    var other = new Timings();
+    var other = new LatencySamples();
     add(other, 2, 16, 16, 1);
     other.pass(1, 0);
 
-    assertThat(Gain.between(second(8, 8000, 0.001), other, PACE)).isNull();
+    assertThat(ThroughputGain.between(second(8, 8000, 0.001), other, LATENCY)).isNull();
   }
 
-  private static void assertGain(Timings lower, Timings higher, double factor) {
-    assertThat(Math.exp(Gain.between(lower, higher, PACE).throughput()))
+  private static void assertGain(LatencySamples lower, LatencySamples higher, double factor) {
+    assertThat(Math.exp(ThroughputGain.between(lower, higher, LATENCY).throughput()))
         .isCloseTo(factor, within(0.01));
   }
 
-  private static Timings second(int running, int statements, double took) {
-    var timings = new Timings();
+  private static LatencySamples second(int running, int statements, double took) {
+    var timings = new LatencySamples();
     add(timings, 1, running, statements, took);
     timings.pass(1, 0);
     return timings;
   }
 
-  private static void add(Timings to, long fingerprint, int running, int statements, double took) {
+  private static void add(
+      LatencySamples to, long fingerprint, int running, int statements, double took) {
     for (int i = 0; i < statements; i++) {
       to.sample(fingerprint, took, running);
     }

@@ -3,20 +3,20 @@ package io.sluice.internal.limit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes turns between the present limit and a candidate until one is seen to be better. A clear
- * difference ends it after one turn. A small one takes several, which is cheap because it is small.
+ * Alternates between the present limit and a candidate until one proves better. A clear difference
+ * ends the trial after one turn. A small one takes several, but then the worse limit costs little.
  */
-final class Trial {
+final class LimitTrial {
   private static final int MOST_TURNS = 7;
 
-  /** A rise by this factor or more may be accepted on a first impression. */
+  /** A rise by this factor or more is a leap, which may be accepted on a rough estimate. */
   static final double LEAP = 2;
 
   /** With an error under this, choosing wrongly costs little. */
   private static final double PRECISE = 0.04;
 
-  /** With an error over this, there is as good as nothing to compare. */
-  private static final double HOPELESS = 0.7;
+  /** With a standard error over this, a comparison means nothing. */
+  private static final double MAX_USABLE_ERROR = 0.7;
 
   /** The first few statements to end are the quick ones, and make any later ones look slow. */
   private static final int FEWEST_SAMPLES = 8;
@@ -39,9 +39,9 @@ final class Trial {
 
   private final int present;
   private final int candidate;
-  private final Timings before;
-  private final Timings atPresent = new Timings();
-  private final Timings atCandidate = new Timings();
+  private final LatencySamples before;
+  private final LatencySamples atPresent = new LatencySamples();
+  private final LatencySamples atCandidate = new LatencySamples();
   private int turns;
   private double secondsAtCandidate;
   private double loss;
@@ -50,9 +50,9 @@ final class Trial {
   /**
    * Begins with the candidate's turn.
    *
-   * @param countsBefore whether the stint before may stand for the present limit
+   * @param countsBefore whether the window before may stand for the present limit
    */
-  Trial(Stint before, boolean countsBefore, int candidate) {
+  LimitTrial(MeasurementWindow before, boolean countsBefore, int candidate) {
     this.present = before.limit();
     this.candidate = candidate;
     this.before = before.whole();
@@ -84,33 +84,33 @@ final class Trial {
   }
 
   /** Whether a lower limit lost so much that it should not be tried again soon. */
-  boolean wasDear() {
+  boolean wasCostly() {
     return loss > 0.25;
   }
 
   /** Whether the measurements were good enough for a short step to show. */
-  boolean wasSharp() {
+  boolean wasPrecise() {
     return error < 2 * PRECISE;
   }
 
-  /** Looks at the turn in progress, and ends it if it is complete. Null: no verdict yet. */
-  @Nullable Verdict judge(Stint turn, double pace) {
-    if (!turn.glimpsed(pace)) {
+  /** Ends the current turn if it is complete. Returns null while there is no verdict. */
+  @Nullable Verdict judge(MeasurementWindow turn, double latency) {
+    if (!turn.hasFirstEstimate(latency)) {
       return null;
     }
-    Timings.Slowdown slowdown = turn.whole().against(before);
+    LatencySamples.Slowdown slowdown = turn.whole().against(before);
     // After a leap, even a hundredfold slowdown may be the limit's doing.
     boolean leapt = limit() >= LEAP * present;
     if (slowdown == null || (!leapt && !turn.whole().resembles(before))) {
       return Verdict.VOID;
     }
     if (turns == 0 && leapt) {
-      Verdict early = firstImpression(turn.whole(), slowdown, pace);
+      Verdict early = earlyVerdict(turn.whole(), slowdown, latency);
       if (early != null) {
         return early;
       }
     }
-    if (!turn.measured(pace)) {
+    if (!turn.measured(latency)) {
       return null;
     }
     if (limit() == candidate) {
@@ -123,10 +123,10 @@ final class Trial {
     if (atPresent.samples() == 0) {
       return null;
     }
-    Gain gain =
+    ThroughputGain gain =
         rises()
-            ? Gain.between(atPresent, atCandidate, pace)
-            : Gain.between(atCandidate, atPresent, pace);
+            ? ThroughputGain.between(atPresent, atCandidate, latency)
+            : ThroughputGain.between(atCandidate, atPresent, latency);
     if (gain == null) {
       return Verdict.VOID;
     }
@@ -135,16 +135,17 @@ final class Trial {
     return verdict(gain);
   }
 
-  private @Nullable Verdict verdict(Gain gain) {
+  private @Nullable Verdict verdict(ThroughputGain gain) {
     boolean last = turns >= MOST_TURNS;
     if (gain.paid(last && gain.error() < PRECISE ? 0.5 : 2)) {
       return gain.showsRoom() ? Verdict.ROOM : Verdict.HIGHER;
     }
-    if (gain.wastedAndUnder(last ? Gain.ROOM : 0.2)) {
+    if (gain.wastedAndUnder(last ? ThroughputGain.ROOM : 0.2)) {
       return Verdict.LOWER;
     }
-    // A step that drowns in the noise is better replaced by a longer one than repeated.
-    boolean drowned = higher() < LEAP * lower() && gain.error() > Gain.ROOM * gain.concurrency();
+    // If noise hides the effect of a step, a longer step is better than another turn.
+    boolean drowned =
+        higher() < LEAP * lower() && gain.error() > ThroughputGain.ROOM * gain.concurrency();
     return last || drowned ? Verdict.UNCLEAR : null;
   }
 
@@ -152,19 +153,23 @@ final class Trial {
    * Judges a leap by the rate at which work has got done since. That shows after one statement's
    * length, where steady timings take several.
    */
-  private @Nullable Verdict firstImpression(Timings since, Timings.Slowdown slowdown, double pace) {
+  private @Nullable Verdict earlyVerdict(
+      LatencySamples since, LatencySamples.Slowdown slowdown, double latency) {
     double step = since.running() / before.running();
     if (step < SHORTEST_SEEN_LEAP) {
       return null;
     }
     double work = since.busy() / slowdown.factor() / Math.min(before.busy(), before.running());
     double doubt = 1 + Math.min(0.25, 1 / Math.sqrt(before.samples()));
-    if (work * doubt * Math.min(1, since.seconds() / pace) > Math.pow(step, Gain.ROOM)) {
+    if (work * doubt * Math.min(1, since.seconds() / latency)
+        > Math.pow(step, ThroughputGain.ROOM)) {
       return Verdict.ROOM;
     }
-    if (slowdown.error() > HOPELESS || before.samples() < FEWEST_SAMPLES) {
+    if (slowdown.error() > MAX_USABLE_ERROR || before.samples() < FEWEST_SAMPLES) {
       return Verdict.VOID;
     }
-    return work < 1 && slowdown.surelyAbove(Math.pow(step, Gain.ROOM)) ? Verdict.LOWER : null;
+    return work < 1 && slowdown.surelyAbove(Math.pow(step, ThroughputGain.ROOM))
+        ? Verdict.LOWER
+        : null;
   }
 }
