@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
-import java.util.function.BiFunction;
 import javax.management.openmbean.CompositeData;
 import org.jspecify.annotations.Nullable;
 
@@ -85,7 +84,7 @@ public final class AdminFacade implements AutoCloseable {
       set.follow(store.read().version());
       Table table = Command.parse(caller.scan(statement)).run(caller, Map.of());
       String[] columns = table.columns().stream().map(Column::name).toArray(String[]::new);
-      return rows(columns, table.size(), table::cell);
+      return rows(columns, table.size(), table.cells());
     } catch (CommandException | Refusal | StoreException e) {
       throw new SQLException(e.getMessage(), e);
     }
@@ -99,12 +98,12 @@ public final class AdminFacade implements AutoCloseable {
   }
 
   private static List<Map<String, @Nullable Object>> rows(
-      String[] columns, int size, BiFunction<Integer, Integer, @Nullable Object> cell) {
+      String[] columns, int size, Table.Cells cells) {
     List<Map<String, @Nullable Object>> rows = new ArrayList<>(size);
     for (int row = 0; row < size; row++) {
       Map<String, @Nullable Object> values = new LinkedHashMap<>();
       for (int i = 0; i < columns.length; i++) {
-        values.put(columns[i], cell.apply(row, i));
+        values.put(columns[i], cells.get(row, i));
       }
       rows.add(values);
     }

@@ -91,7 +91,7 @@ final class Answer {
   }
 
   private static SQLException toSql(CommandException e) {
-    String state = e.kind().sqlState;
+    String state = e.sqlState();
     return switch (e.kind()) {
       case SYNTAX -> new SQLSyntaxErrorException(e.getMessage(), state);
       case INVALID_VALUE -> new SQLDataException(e.getMessage(), state);

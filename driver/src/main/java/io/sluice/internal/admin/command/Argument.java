@@ -1,13 +1,16 @@
 package io.sluice.internal.admin.command;
 
+import static io.sluice.internal.admin.command.CommandException.Kind.INVALID_VALUE;
+import static io.sluice.internal.admin.command.CommandException.Kind.MISSING_PARAMETER;
+
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A name, number or NULL in a command, or the parameter that stands for one.
+ * A name, number or NULL in a command, or the {@code ?} parameter that stands for one.
  *
- * @param what what messages call it
- * @param parameter its number from 1, or 0 if it is written out
+ * @param what how error messages describe the argument
+ * @param parameter the parameter's number from 1, or 0 for a literal
  */
 record Argument(String what, @Nullable String written, int parameter) {
   @Nullable String textOrNull(Invocation invocation) throws CommandException {
@@ -16,12 +19,12 @@ record Argument(String what, @Nullable String written, int parameter) {
     }
     if (!invocation.parameters().containsKey(parameter)) {
       throw new CommandException(
-          CommandException.Kind.MISSING_PARAMETER,
+          MISSING_PARAMETER,
           "Parameter " + parameter + " has no value. Set it on a prepared statement.");
     }
     Object value = invocation.parameters().get(parameter);
     if (value instanceof Double number && Double.isFinite(number)) {
-      // Scripting languages have no other numbers.
+      // Some scripting languages pass every number as a double.
       return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
     }
     return value == null ? null : value.toString();
@@ -30,8 +33,7 @@ record Argument(String what, @Nullable String written, int parameter) {
   String text(Invocation invocation) throws CommandException {
     String text = textOrNull(invocation);
     if (text == null) {
-      throw new CommandException(
-          CommandException.Kind.INVALID_VALUE, "NULL can't be " + what + ".");
+      throw new CommandException(INVALID_VALUE, "NULL can't be " + what + ".");
     }
     return text;
   }
@@ -44,8 +46,7 @@ record Argument(String what, @Nullable String written, int parameter) {
     try {
       return Long.parseLong(text(invocation));
     } catch (NumberFormatException e) {
-      throw new CommandException(
-          CommandException.Kind.INVALID_VALUE, "Give a whole number as " + what + ".");
+      throw new CommandException(INVALID_VALUE, "Give a whole number as " + what + ".");
     }
   }
 }

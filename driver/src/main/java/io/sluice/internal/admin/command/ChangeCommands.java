@@ -1,5 +1,7 @@
 package io.sluice.internal.admin.command;
 
+import static io.sluice.internal.admin.command.CommandException.Kind.INVALID_VALUE;
+import static io.sluice.internal.admin.command.CommandException.Kind.NO_SUCH_STATEMENT;
 import static io.sluice.internal.policy.Spelling.quote;
 
 import io.sluice.internal.policy.InvalidChangeException;
@@ -14,12 +16,12 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The commands that do something: who may, and what they answer. */
+/** The commands that cancel a statement or change the policy. Each replies with one message. */
 final class ChangeCommands {
   static final TableLayout<String> REPLY =
       new TableLayout<String>().text("message", message -> message);
 
-  /** A null value clears the option. */
+  /** One option and its new value. A null value clears the option. */
   record Setting(Option option, @Nullable String value) {
     @Override
     public String toString() {
@@ -27,32 +29,29 @@ final class ChangeCommands {
     }
   }
 
-  private ChangeCommands() {}
+  private final Invocation run;
 
-  static Table cancel(Invocation run, long id) throws CommandException, Refusal {
+  ChangeCommands(Invocation run) {
+    this.run = run;
+  }
+
+  Table cancel(long id) throws CommandException, Refusal {
+    String cancelled = "Cancelled statement " + id;
     return switch (run.engine().operations().cancel(id, run.operator())) {
-      case WAIT_ENDED -> done(run, "Cancelled statement " + id + ", which had not started.", "");
-      case STOPPING ->
-          done(run, "Cancelled statement " + id + ".", " The database is asked to stop it.");
-      case PASSED_ON ->
-          done(
-              run,
-              "Cancelled statement " + id + ".",
-              " Its process hears of that within a second.");
+      case WAIT_ENDED -> done(cancelled + ", which had not started.", "");
+      case STOPPING -> done(cancelled + ".", " The database is asked to stop it.");
+      case PASSED_ON -> done(cancelled + ".", " Its process hears of that within a second.");
       case STORE_AWAY ->
-          throw new CommandException(
-              CommandException.Kind.NO_SUCH_STATEMENT,
+          throw noSuchStatement(
               "This process has no statement with the id "
                   + id
                   + ", and the store, which knows the others', does not answer.");
-      case NOT_ALLOWED -> throw notAdmin(run, "cancel another user's statement");
+      case NOT_ALLOWED -> throw notAdmin("cancel another user's statement");
       case NOT_FOUND ->
-          throw new CommandException(
-              CommandException.Kind.NO_SUCH_STATEMENT,
+          throw noSuchStatement(
               "No statement has the id " + id + ". It may have ended: see SLUICE SHOW QUERIES.");
       case ONLY_HOLDS ->
-          throw new CommandException(
-              CommandException.Kind.NO_SUCH_STATEMENT,
+          throw noSuchStatement(
               "Statement "
                   + id
                   + " has ended. Its connection keeps the slot for an open transaction or result,"
@@ -60,11 +59,10 @@ final class ChangeCommands {
     };
   }
 
-  /** Of a project, or with none of the organization. */
-  static Table setOptions(Invocation run, @Nullable String project, List<Setting> settings)
+  /** Sets options of a project, or of the organization if the project is null. */
+  Table setOptions(@Nullable String project, List<Setting> settings)
       throws CommandException, Refusal {
     return change(
-        run,
         "Set %s for %s."
             .formatted(
                 settings.stream().map(Setting::toString).collect(Collectors.joining(", ")),
@@ -81,85 +79,76 @@ final class ChangeCommands {
         });
   }
 
-  static Table createReservation(Invocation run, String name, @Nullable Long target)
-      throws CommandException, Refusal {
+  Table createReservation(String name, @Nullable Long target) throws CommandException, Refusal {
     long slots = Objects.requireNonNullElse(target, 0L);
     return change(
-        run,
         "Created reservation " + quote(name) + " with target_job_concurrency = " + slots + ".",
         (overrides, policy) -> overrides.createReservation(policy, name, slots));
   }
 
-  static Table alterReservation(Invocation run, String name, @Nullable Long target)
-      throws CommandException, Refusal {
+  Table alterReservation(String name, @Nullable Long target) throws CommandException, Refusal {
     long slots = Objects.requireNonNullElse(target, 0L);
     return change(
-        run,
         "Set target_job_concurrency = " + slots + " for reservation " + quote(name) + ".",
         (overrides, policy) -> overrides.alterReservation(policy, name, slots));
   }
 
-  static Table dropReservation(Invocation run, String name) throws CommandException, Refusal {
+  Table dropReservation(String name) throws CommandException, Refusal {
     return change(
-        run,
         "Dropped reservation " + quote(name) + ", and cancelled any statement that waited for it.",
         (overrides, policy) -> overrides.dropReservation(policy, name));
   }
 
-  static Table alterQueue(Invocation run, String name, @Nullable Long limit)
-      throws CommandException, Refusal {
+  Table alterQueue(String name, @Nullable Long limit) throws CommandException, Refusal {
     return change(
-        run,
         "Set max_concurrent %s for queue %s."
             .formatted(limit == null ? "back to the policy's" : "= " + limit, quote(name)),
         (overrides, policy) -> overrides.setMaxConcurrent(policy, name, limit));
   }
 
-  static Table pause(Invocation run, String name) throws CommandException, Refusal {
+  Table pause(String name) throws CommandException, Refusal {
     return change(
-        run,
-        "Paused queue " + quote(name) + ".",
-        (overrides, policy) -> overrides.pause(policy, name));
+        "Paused queue " + quote(name) + ".", (overrides, policy) -> overrides.pause(policy, name));
   }
 
-  static Table resume(Invocation run, String name) throws CommandException, Refusal {
+  Table resume(String name) throws CommandException, Refusal {
     return change(
-        run,
         "Resumed queue " + quote(name) + ".",
         (overrides, policy) -> overrides.resume(policy, name));
   }
 
-  static Table reset(Invocation run) throws CommandException, Refusal {
-    return change(run, "Removed all changes to the policy.", (overrides, policy) -> Overrides.NONE);
+  Table reset() throws CommandException, Refusal {
+    return change("Removed all changes to the policy.", (overrides, policy) -> Overrides.NONE);
   }
 
-  private static Table change(Invocation run, String summary, Change change)
-      throws CommandException, Refusal {
+  private Table change(String summary, Change change) throws CommandException, Refusal {
     if (!run.operator().admin()) {
-      throw notAdmin(run, "change the queues");
+      throw notAdmin("change the queues");
     }
     try {
       return done(
-          run,
           summary,
           run.engine().operations().change(change)
               ? " The store keeps this for all processes."
               : " With no store, changes hold in this process only, and end with the process.");
     } catch (InvalidChangeException e) {
-      throw new CommandException(
-          CommandException.Kind.INVALID_VALUE, String.valueOf(e.getMessage()));
+      throw new CommandException(INVALID_VALUE, String.valueOf(e.getMessage()));
     }
   }
 
-  private static Table done(Invocation run, String summary, String note) {
+  private Table done(String summary, String note) {
     Log.info(run.engine().name() + ", by user " + quote(run.operator().user()) + ": " + summary);
     return REPLY.of(List.of(summary + note));
   }
 
-  private static Refusal notAdmin(Invocation run, String deed) {
+  private static CommandException noSuchStatement(String message) {
+    return new CommandException(NO_SUCH_STATEMENT, message);
+  }
+
+  private Refusal notAdmin(String action) {
     return new Refusal(
         Reason.QUERY_REJECTED,
         "user %s is not an admin, and may not %s. Admins are listed under organization.admins."
-            .formatted(quote(run.operator().user()), deed));
+            .formatted(quote(run.operator().user()), action));
   }
 }

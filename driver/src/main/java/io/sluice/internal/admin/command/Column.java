@@ -4,7 +4,7 @@ import java.sql.JDBCType;
 
 /** One column of a {@link Table}. */
 public record Column(String name, Type type) {
-  /** The few types that every client can draw. */
+  /** The few types that every SQL client can display. */
   public enum Type {
     TEXT(JDBCType.VARCHAR, String.class),
     INTEGER(JDBCType.INTEGER, Integer.class),
@@ -12,12 +12,20 @@ public record Column(String name, Type type) {
     DOUBLE(JDBCType.DOUBLE, Double.class),
     BOOLEAN(JDBCType.BOOLEAN, Boolean.class);
 
-    public final JDBCType jdbcType;
-    public final Class<?> javaType;
+    private final JDBCType jdbcType;
+    private final Class<?> javaType;
 
     Type(JDBCType jdbcType, Class<?> javaType) {
       this.jdbcType = jdbcType;
       this.javaType = javaType;
+    }
+
+    public JDBCType jdbcType() {
+      return jdbcType;
+    }
+
+    public Class<?> javaType() {
+      return javaType;
     }
   }
 }

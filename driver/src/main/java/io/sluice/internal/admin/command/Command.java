@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A parsed {@code SLUICE} statement. It can be run any number of times, and never waits. */
 public final class Command {
-  /** The most that {@code EXPLAIN} has: it takes any parameter, and reads none. */
+  /** The parameter count of {@code EXPLAIN}, which accepts any parameter and reads none. */
   public static final int ANY_PARAMETERS = Short.MAX_VALUE;
 
   interface Action {
@@ -39,16 +39,12 @@ public final class Command {
     return parameterCount;
   }
 
-  /** Whether it only looks. The others do something, and answer with one cell that says what. */
+  /** Whether the command only reads. The others reply with one cell that says what they did. */
   public boolean isView() {
     return !columns.equals(ChangeCommands.REPLY.columns());
   }
 
-  /**
-   * Runs it as a connection's user.
-   *
-   * @param parameters by their number, from 1
-   */
+  /** Runs the command as the caller's user. Parameters are keyed by their number, from 1. */
   public Table run(Caller caller, Map<Integer, @Nullable Object> parameters)
       throws CommandException, Refusal {
     return action.run(new Invocation(caller, Operator.of(caller), parameters));

@@ -1,6 +1,6 @@
 package io.sluice.internal.admin.command;
 
-/** A command is misspelt, or asks for what can't be. It has changed nothing. */
+/** A command has a syntax error or an invalid value. It has changed nothing. */
 public final class CommandException extends Exception {
   /** What is wrong, with the SQLState that PostgreSQL or the standard has for it. */
   public enum Kind {
@@ -9,7 +9,7 @@ public final class CommandException extends Exception {
     MISSING_PARAMETER("07001"),
     NO_SUCH_STATEMENT("42704");
 
-    public final String sqlState;
+    private final String sqlState;
 
     Kind(String sqlState) {
       this.sqlState = sqlState;
@@ -25,5 +25,9 @@ public final class CommandException extends Exception {
 
   public Kind kind() {
     return kind;
+  }
+
+  public String sqlState() {
+    return kind.sqlState;
   }
 }

@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The grammar of the {@code SLUICE} statements. */
+/** Parses one {@code SLUICE} statement into a {@link Command}, by recursive descent. */
 final class CommandParser {
   private static final String TARGET = "target_job_concurrency";
   private static final String MAX_CONCURRENT = "max_concurrent";
@@ -32,33 +32,28 @@ final class CommandParser {
       in.expect("*", "FROM", "INFORMATION_SCHEMA.EFFECTIVE_PROJECT_OPTIONS");
       return projectOptions(null);
     } else if (in.accept("EXPLAIN")) {
-      // The comments before SLUICE speak for the statement, as they would without it.
+      // Comments before SLUICE apply to the explained statement, as if it ran by itself.
       String text = sql.sql().substring(0, sql.commandStart()) + in.rest("a statement");
       return new Command(Explain.LAYOUT, Command.ANY_PARAMETERS, run -> Explain.run(run, text));
     } else if (in.accept("CANCEL")) {
       Argument id = in.value("a statement's id");
-      return reply(run -> ChangeCommands.cancel(run, id.number(run)));
+      return reply(run -> run.changes().cancel(id.number(run)));
     } else if (in.accept("ALTER")) {
       return alter();
     } else if (in.accept("CREATE")) {
-      Argument name = named("RESERVATION");
-      if (in.accept("SET")) {
-        return createReservation(name, option(TARGET));
-      }
-      return createReservation(
-          name, in.accept("OPTIONS") ? list(List.of(TARGET)).get(TARGET) : null);
+      return createReservation(named("RESERVATION"));
     } else if (in.accept("DROP")) {
       Argument name = named("RESERVATION");
-      return reply(run -> ChangeCommands.dropReservation(run, name.text(run)));
+      return reply(run -> run.changes().dropReservation(name.text(run)));
     } else if (in.accept("PAUSE")) {
       Argument name = named("QUEUE");
-      return reply(run -> ChangeCommands.pause(run, name.text(run)));
+      return reply(run -> run.changes().pause(name.text(run)));
     } else if (in.accept("RESUME")) {
       Argument name = named("QUEUE");
-      return reply(run -> ChangeCommands.resume(run, name.text(run)));
+      return reply(run -> run.changes().resume(name.text(run)));
     }
     in.expect("RESET", "ALL");
-    return reply(ChangeCommands::reset);
+    return reply(run -> run.changes().reset());
   }
 
   private Command show() throws CommandException {
@@ -69,7 +64,7 @@ final class CommandParser {
     } else if (in.accept("POLICY")) {
       return new Command(ShowCommands.POLICY, in.end(), ShowCommands::policy);
     } else if (in.accept("DRY_RUN")) {
-      return new Command(DryRunView.LAYOUT, in.end(), DryRunView::show);
+      return new Command(ShowCommands.DRY_RUN, in.end(), ShowCommands::dryRun);
     }
     in.expect("EFFECTIVE_PROJECT_OPTIONS");
     return projectOptions(in.accept("FOR") ? in.value("a project's name") : null);
@@ -91,24 +86,27 @@ final class CommandParser {
       Argument name = in.value("a reservation's name");
       in.accept("SET");
       Argument target = option(TARGET);
-      return reply(
-          run -> ChangeCommands.alterReservation(run, name.text(run), target.numberOrNull(run)));
+      return reply(run -> run.changes().alterReservation(name.text(run), target.numberOrNull(run)));
     }
     Argument name = named("QUEUE");
     in.accept("SET");
     Argument limit = option(MAX_CONCURRENT);
-    return reply(run -> ChangeCommands.alterQueue(run, name.text(run), limit.numberOrNull(run)));
+    return reply(run -> run.changes().alterQueue(name.text(run), limit.numberOrNull(run)));
   }
 
-  private Command createReservation(Argument name, @Nullable Argument target)
-      throws CommandException {
+  private Command createReservation(Argument name) throws CommandException {
+    Argument target =
+        in.accept("SET")
+            ? option(TARGET)
+            : in.accept("OPTIONS") ? list(List.of(TARGET)).get(TARGET) : null;
     return reply(
         run ->
-            ChangeCommands.createReservation(
-                run, name.text(run), target == null ? null : target.numberOrNull(run)));
+            run.changes()
+                .createReservation(
+                    name.text(run), target == null ? null : target.numberOrNull(run)));
   }
 
-  /** Of a project, or with none of the organization. */
+  /** Parses options for a project, or for the organization if the project is null. */
   private Command setOptions(@Nullable Argument project) throws CommandException {
     in.accept("SET");
     in.expect("OPTIONS");
@@ -123,8 +121,7 @@ final class CommandParser {
               settings.add(new ChangeCommands.Setting(option, value.textOrNull(run)));
             }
           }
-          return ChangeCommands.setOptions(
-              run, project == null ? null : project.text(run), settings);
+          return run.changes().setOptions(project == null ? null : project.text(run), settings);
         });
   }
 

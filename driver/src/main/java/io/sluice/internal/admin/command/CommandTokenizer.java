@@ -1,12 +1,14 @@
 package io.sluice.internal.admin.command;
 
+import static io.sluice.internal.admin.command.CommandException.Kind.SYNTAX;
+
 import io.sluice.internal.policy.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The text of a command, read from left to right. Its quoting is the same on every database. It
- * remembers all that was tried at the present place, so an error can say what may stand there.
+ * Reads the tokens of a command from left to right, with the same quoting on every database. It
+ * remembers each token tried at the current position, so a syntax error can list what was expected.
  */
 final class CommandTokenizer {
   private static final int MAX_TOKEN_LENGTH = 1024;
@@ -17,7 +19,7 @@ final class CommandTokenizer {
   private final List<String> expected = new ArrayList<>();
 
   /** Where the last token ended, and where the next starts. */
-  private int passed;
+  private int lastEnd;
 
   private int at;
   private int parameters;
@@ -79,12 +81,12 @@ final class CommandTokenizer {
     return new Argument(what, name(what), 0);
   }
 
-  /** All that follows the last token, comments included. */
+  /** Returns all the text after the last token, comments included. */
   String rest(String what) throws CommandException {
     if (at == text.length() || text.charAt(at) == ';') {
       throw error(what);
     }
-    return text.substring(passed);
+    return text.substring(lastEnd);
   }
 
   /** Takes any semicolons and the end of the text. Returns how many parameters there were. */
@@ -107,7 +109,7 @@ final class CommandTokenizer {
     return error();
   }
 
-  CommandException error() {
+  private CommandException error() {
     int last = expected.size() - 1;
     String others = last == 0 ? "" : String.join(", ", expected.subList(0, last)) + " or ";
     return errorAt(at, "expected " + others + expected.get(last) + ", but found " + found() + ".");
@@ -115,11 +117,10 @@ final class CommandTokenizer {
 
   CommandException errorAt(int position, String problem) {
     return new CommandException(
-        CommandException.Kind.SYNTAX,
-        "Syntax error in SLUICE statement at position " + (position + 1) + ": " + problem);
+        SYNTAX, "Syntax error in SLUICE statement at position " + (position + 1) + ": " + problem);
   }
 
-  /** Never repeats a literal, which may be a secret. */
+  /** Describes the next token for an error. It never repeats a literal, which may be a secret. */
   private String found() {
     if (at == text.length()) {
       return "the end of the statement";
@@ -162,7 +163,7 @@ final class CommandTokenizer {
 
   private void moveTo(int end) {
     expected.clear();
-    passed = end;
+    lastEnd = end;
     at = end;
     while (at < text.length()) {
       if (Character.isWhitespace(text.charAt(at)) || Character.isSpaceChar(text.charAt(at))) {

@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What would become of a statement that came now, on a connection that holds no admission. */
+/**
+ * The {@code EXPLAIN} command: what would happen to a statement now, if it needed a new admission.
+ */
 final class Explain {
   static final TableLayout<Explain> LAYOUT =
       new TableLayout<Explain>()

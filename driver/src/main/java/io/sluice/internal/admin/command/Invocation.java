@@ -6,9 +6,13 @@ import io.sluice.internal.runtime.Operator;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a command: by whom, and with what parameters. */
+/** One execution of a command: who runs it, and with which parameters. */
 record Invocation(Caller caller, Operator operator, Map<Integer, @Nullable Object> parameters) {
   Engine engine() {
     return caller.engine();
+  }
+
+  ChangeCommands changes() {
+    return new ChangeCommands(this);
   }
 }

@@ -7,6 +7,8 @@ import io.sluice.internal.policy.QueueSpec;
 import io.sluice.internal.queue.Counter;
 import io.sluice.internal.queue.QueueState;
 import io.sluice.internal.queue.Refusal;
+import io.sluice.internal.runtime.DryRun.Cause;
+import io.sluice.internal.runtime.DryRun.Finding;
 import io.sluice.internal.runtime.Engine;
 import io.sluice.internal.runtime.Operations;
 import io.sluice.internal.runtime.Operator;
@@ -17,28 +19,29 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code SHOW} commands. */
+/** The {@code SHOW} commands: the columns of each, and where its rows come from. */
 final class ShowCommands {
   static final TableLayout<QueueState> QUEUES = queueColumns();
 
-  static final TableLayout<Seen> QUERIES =
-      new TableLayout<Seen>()
-          .bigint("id", seen -> seen.query.id())
-          .text("state", seen -> seen.query.phase().name())
-          .text("user", seen -> seen.query.request().user())
-          .text("source", seen -> seen.query.request().source())
-          .text("project", seen -> seen.query.request().project())
-          .text("priority", seen -> lowerCase(seen.query.request().priority()))
-          .text("partition", seen -> seen.query.request().partition())
-          .text("queue", seen -> seen.query.queue().isEmpty() ? null : seen.query.queue())
-          .integer("position", seen -> seen.query.position() == 0 ? null : seen.query.position())
-          .text("chain", seen -> chain(seen.query.chain()))
-          .bigint("waited_ms", seen -> seen.query.waitedNanos() / 1_000_000)
-          .bigint("ran_ms", seen -> seen.query.ranNanos() / 1_000_000)
-          .text("process", seen -> seen.query.process())
-          .text("sql", Seen::sql);
+  static final TableLayout<QueryRow> QUERIES =
+      new TableLayout<QueryRow>()
+          .bigint("id", row -> row.query.id())
+          .text("state", row -> row.query.phase().name())
+          .text("user", row -> row.query.request().user())
+          .text("source", row -> row.query.request().source())
+          .text("project", row -> row.query.request().project())
+          .text("priority", row -> lowerCase(row.query.request().priority()))
+          .text("partition", row -> row.query.request().partition())
+          .text("queue", row -> emptyToNull(row.query.queue()))
+          .integer("position", row -> row.query.position() == 0 ? null : row.query.position())
+          .text("chain", row -> chain(row.query.chain()))
+          .bigint("waited_ms", row -> row.query.waitedNanos() / 1_000_000)
+          .bigint("ran_ms", row -> row.query.ranNanos() / 1_000_000)
+          .text("process", row -> row.query.process())
+          .text("sql", QueryRow::sql);
 
   static final TableLayout<EffectiveOption> OPTIONS =
       new TableLayout<EffectiveOption>()
@@ -46,28 +49,50 @@ final class ShowCommands {
           .text("option_value", EffectiveOption::value)
           .text("option_set_level", option -> option.level().name());
 
-  static final TableLayout<Status> POLICY =
-      new TableLayout<Status>()
-          .text("name", Status::name)
-          .text("policy", status -> status.policy.name())
-          .bool("enforce", status -> status.policy.enforce())
-          .text("admins", status -> String.join(", ", new TreeSet<>(status.policy.admins())))
-          .text("changes", Status::changes)
-          .text("fault", Status::fault)
-          .bigint("rejected", Status::rejected)
-          .bigint("would_reject", Status::wouldReject)
-          .text("process", status -> ThisProcess.NAME);
+  static final TableLayout<PolicyRow> POLICY =
+      new TableLayout<PolicyRow>()
+          .text("name", PolicyRow::name)
+          .text("policy", row -> row.policy.name())
+          .bool("enforce", row -> row.policy.enforce())
+          .text("admins", row -> String.join(", ", new TreeSet<>(row.policy.admins())))
+          .text("changes", PolicyRow::changes)
+          .text("fault", PolicyRow::fault)
+          .bigint("rejected", PolicyRow::rejected)
+          .bigint("would_reject", PolicyRow::wouldReject)
+          .text("process", row -> ThisProcess.NAME);
 
-  record Status(
+  static final TableLayout<FindingRow> DRY_RUN =
+      new TableLayout<FindingRow>()
+          .text("outcome", row -> row.finding.kind().name())
+          .bigint("statements", row -> row.finding.statements())
+          .text("queue", row -> row.ofCause(cause -> emptyToNull(cause.template())))
+          .text("detail", row -> row.ofCause(Cause::detail))
+          .text("user", row -> row.ofCause(Cause::user))
+          .text("source", row -> row.ofCause(Cause::source))
+          .text("project", row -> row.ofCause(Cause::project))
+          .text("sql", row -> row.ofCause(row::sql));
+
+  record PolicyRow(
       String name, Policy policy, @Nullable String fault, long rejected, long wouldReject) {
     @Nullable String changes() {
       return policy.overrides().equals(Overrides.NONE) ? null : policy.overrides().toJson();
     }
   }
 
-  record Seen(Query query, Operator by) {
+  record QueryRow(Query query, Operator viewer) {
     @Nullable String sql() {
-      return by.controls(query.request()) ? query.sql().get() : null;
+      return viewer.controls(query.request()) ? query.sql().get() : null;
+    }
+  }
+
+  record FindingRow(Finding finding, Operator viewer) {
+    @Nullable String ofCause(Function<Cause, @Nullable String> part) {
+      Cause cause = finding.cause();
+      return cause == null ? null : part.apply(cause);
+    }
+
+    @Nullable String sql(Cause cause) {
+      return viewer.controls(cause.user(), cause.userFolds()) ? finding.example() : null;
     }
   }
 
@@ -92,7 +117,7 @@ final class ShowCommands {
         .text("template", queue -> queue.spec().name());
   }
 
-  /** Null where each project's options bound the waiters. */
+  /** Returns null for a queue whose waiters are bounded by each project's options instead. */
   private static @Nullable Integer maxQueued(QueueSpec spec) {
     if (spec.kind() != QueueSpec.Kind.QUEUE) {
       return null;
@@ -100,7 +125,7 @@ final class ShowCommands {
     return spec.maxQueued() == QueueSpec.UNSET ? QueueSpec.DEFAULT_MAX_QUEUED : spec.maxQueued();
   }
 
-  /** Clients show the first rows, so those are the ones where statements wait. */
+  /** Lists the queues with the most waiters first, since clients may show only the first rows. */
   static Table queues(Invocation run) {
     List<QueueState> queues = new ArrayList<>(run.engine().operations().queues());
     queues.sort(
@@ -112,29 +137,37 @@ final class ShowCommands {
   static Table queries(Invocation run) {
     return QUERIES.of(
         run.engine().operations().queries().stream()
-            .map(query -> new Seen(query, run.operator()))
+            .map(query -> new QueryRow(query, run.operator()))
             .toList());
   }
 
   static Table policy(Invocation run) {
     Engine engine = run.engine();
-    Operations operations = engine.operations();
-    return POLICY.of(
-        List.of(
-            new Status(
-                engine.name(),
-                engine.policy(),
-                operations.policyFault(),
-                operations.rejected(),
-                operations.wouldReject())));
+    Operations ops = engine.operations();
+    var row =
+        new PolicyRow(
+            engine.name(), engine.policy(), ops.policyFault(), ops.rejected(), ops.wouldReject());
+    return POLICY.of(List.of(row));
   }
 
-  /** Of the named project, or else the caller's. */
+  /** Lists the options of the named project, or of the caller's if the name is null. */
   static Table options(Invocation run, @Nullable String project) throws Refusal {
     Policy policy = run.engine().policy();
     return OPTIONS.of(
         policy.effectiveOptions(
             project != null ? project : run.caller().chain().route().request().project()));
+  }
+
+  static Table dryRun(Invocation run) {
+    return DRY_RUN.of(
+        run.engine().operations().findings().stream()
+            .sorted(Comparator.comparingLong(Finding::statements).reversed())
+            .map(finding -> new FindingRow(finding, run.operator()))
+            .toList());
+  }
+
+  private static @Nullable String emptyToNull(String text) {
+    return text.isEmpty() ? null : text;
   }
 
   static String chain(List<String> queues) {

@@ -6,8 +6,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns of a view, each with the way to its value. A cell is worked out when it is read, so a
- * client that fetches one page of a large view pays for one page.
+ * Turns a list of objects into a {@link Table}, with one function for each column. A cell is
+ * computed when it is read, so a client that fetches one page of a large view pays for one page.
  */
 final class TableLayout<R> {
   private final List<Column> columns = new ArrayList<>();
@@ -45,22 +45,6 @@ final class TableLayout<R> {
   }
 
   Table of(List<R> rows) {
-    List<Column> fixed = columns();
-    return new Table() {
-      @Override
-      public List<Column> columns() {
-        return fixed;
-      }
-
-      @Override
-      public int size() {
-        return rows.size();
-      }
-
-      @Override
-      public @Nullable Object cell(int row, int column) {
-        return values.get(column).apply(rows.get(row));
-      }
-    };
+    return new Table(columns(), rows.size(), (row, i) -> values.get(i).apply(rows.get(row)));
   }
 }

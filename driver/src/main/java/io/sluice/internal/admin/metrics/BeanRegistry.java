@@ -13,7 +13,7 @@ import javax.management.JMException;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
 
-/** The beans of each engine that runs: its own, and one for each template. */
+/** Registers the JMX beans of each running engine: one for the engine, and one for each queue. */
 final class BeanRegistry {
   private final MBeanServer server;
   private final ReentrantLock lock = new ReentrantLock();

@@ -17,8 +17,8 @@ import javax.management.openmbean.CompositeData;
 import javax.management.openmbean.OpenDataException;
 
 /**
- * One set of queues. Its operation runs any command as an admin, since whoever may invoke JMX
- * operations controls the JVM already.
+ * The JMX bean of one engine. Its {@code execute} operation runs any command as an admin, since
+ * whoever may invoke JMX operations controls the JVM already.
  */
 final class EngineBean extends ReadOnlyBean {
   private static final String EXECUTE = "execute";
@@ -59,7 +59,7 @@ final class EngineBean extends ReadOnlyBean {
       Operator admin = new Operator(USER, false, true);
       return OpenDataTables.write(Command.parse(caller.scan(text)).runAs(admin, caller));
     } catch (CommandException | Refusal | OpenDataException e) {
-      // Not its cause: the other end may have no class of Sluice's.
+      // Leave out the cause, because the JMX client may not have Sluice's classes.
       throw new MBeanException(new IllegalArgumentException(e.getMessage()), e.getMessage());
     }
   }

@@ -53,7 +53,7 @@ public final class Jmx implements Consumer<Engine> {
   }
 
   private final class Start implements Runnable {
-    final CountDownLatch mayReturn = new CountDownLatch(1);
+    private final CountDownLatch mayReturn = new CountDownLatch(1);
     private final Engine engine;
 
     Start(Engine engine) {

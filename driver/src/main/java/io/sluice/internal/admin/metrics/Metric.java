@@ -35,7 +35,7 @@ record Metric<S>(String name, String description, boolean total, Function<S, Num
 
   static final List<Metric<Summary>> OF_QUEUE = ofQueue();
 
-  /** Whether it is a time, in milliseconds. The others are counts. */
+  /** Whether the value is a time in milliseconds, rather than a count. */
   boolean isTime() {
     return name.endsWith("_ms");
   }

@@ -3,6 +3,7 @@ package io.sluice.internal.admin.metrics;
 import io.sluice.internal.admin.command.Column;
 import io.sluice.internal.admin.command.Table;
 import java.lang.reflect.Array;
+import java.util.Arrays;
 import javax.management.openmbean.ArrayType;
 import javax.management.openmbean.CompositeData;
 import javax.management.openmbean.CompositeDataSupport;
@@ -12,9 +13,9 @@ import javax.management.openmbean.OpenType;
 import javax.management.openmbean.SimpleType;
 
 /**
- * Tables as JMX's open data, which needs no class of Sluice's at the other end. Each column is an
- * array under its name, since a map for each of 100,000 rows would be many times the size. Items
- * have no order, so the one named {@code columns} lists the names.
+ * Converts a table to JMX open data, which a client can read without Sluice's classes. Each column
+ * is an array under its name, since a map for each of 100,000 rows would be many times the size.
+ * Open data has no order, so the item {@code columns} lists the names in order.
  */
 public final class OpenDataTables {
   public static final String COLUMNS = "columns";
@@ -28,7 +29,7 @@ public final class OpenDataTables {
     Object[] values = new Object[width + 1];
     for (int i = 0; i < width; i++) {
       Column column = table.columns().get(i);
-      Object[] cells = (Object[]) Array.newInstance(column.type().javaType, table.size());
+      Object[] cells = (Object[]) Array.newInstance(column.type().javaType(), table.size());
       for (int row = 0; row < cells.length; row++) {
         cells[row] = table.cell(row, i);
       }
@@ -38,7 +39,7 @@ public final class OpenDataTables {
     }
     names[width] = COLUMNS;
     types[width] = ArrayType.getArrayType(SimpleType.STRING);
-    values[width] = table.columns().stream().map(Column::name).toArray(String[]::new);
+    values[width] = Arrays.copyOf(names, width);
     CompositeType type = new CompositeType("Table", "Rows, by column", names, names, types);
     return new CompositeDataSupport(type, names, values);
   }

@@ -7,12 +7,12 @@ import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the metrics of one template. */
+/** Reads the metrics of one queue, summed over its instances. */
 final class QueueMetricReader {
-  /** Each metric is asked for by itself, and adding up more instances than this takes a while. */
+  /** Each metric is read separately, so a sum over more instances than this is cached briefly. */
   private static final int FEW_INSTANCES = 1000;
 
-  private static final long REUSE = TimeUnit.SECONDS.toNanos(1);
+  private static final long CACHE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private record Reading(Summary summary, long at) {}
 
@@ -25,7 +25,7 @@ final class QueueMetricReader {
     id = queue.id();
   }
 
-  /** What tells a reservation from a queue of the same name. */
+  /** Returns the label that tells a reservation from a queue of the same name. */
   static String kind(QueueSpec queue) {
     return queue.kind().name().toLowerCase(Locale.ROOT);
   }
@@ -34,7 +34,7 @@ final class QueueMetricReader {
     Reading reading = last;
     if (reading == null
         || reading.summary.instances() <= FEW_INSTANCES
-        || System.nanoTime() - reading.at >= REUSE) {
+        || System.nanoTime() - reading.at >= CACHE_NANOS) {
       reading = new Reading(engine.operations().summary(id), System.nanoTime());
       last = reading;
     }

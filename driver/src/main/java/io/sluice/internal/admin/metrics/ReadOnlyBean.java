@@ -15,7 +15,7 @@ import javax.management.MBeanInfo;
 import javax.management.MBeanOperationInfo;
 import javax.management.ReflectionException;
 
-/** A bean whose attributes can only be read. */
+/** A JMX bean with read-only attributes, each of which gets its value from a supplier. */
 class ReadOnlyBean implements DynamicMBean {
   private final String description;
   private final MBeanOperationInfo[] operations;
@@ -27,7 +27,7 @@ class ReadOnlyBean implements DynamicMBean {
     this.operations = operations;
   }
 
-  /** Call before the bean is registered. */
+  /** Adds an attribute. Call this before the bean is registered. */
   final void attribute(String name, Class<?> type, String meaning, Supplier<?> value) {
     attributes.add(new MBeanAttributeInfo(name, type.getName(), meaning, true, false, false));
     values.put(name, value);

@@ -3,13 +3,8 @@ package io.sluice.internal.jdbc.table;
 import java.sql.SQLException;
 import java.sql.Wrapper;
 
-/**
- * The base of JDBC objects that wrap nothing of the real driver's, and so unwrap only to
- * themselves.
- */
+/** The base of JDBC objects that wrap nothing, and so unwrap only to themselves. */
 public abstract class SelfWrapper implements Wrapper {
-  protected SelfWrapper() {}
-
   @Override
   public final <T> T unwrap(Class<T> type) throws SQLException {
     if (!isWrapperFor(type)) {

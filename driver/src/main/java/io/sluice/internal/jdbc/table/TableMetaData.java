@@ -2,12 +2,11 @@ package io.sluice.internal.jdbc.table;
 
 import io.sluice.internal.admin.command.Column;
 import io.sluice.internal.runtime.Operations;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 
-/** Describes the columns of a {@code SLUICE} statement's result. */
-public final class TableMetaData extends SelfWrapper implements ResultSetMetaData {
+/** Describes the columns of a {@code SLUICE} statement's result. Constant answers are generated. */
+public final class TableMetaData extends RefusingResultSetMetaData {
   /** Shells pad a column to its display size, so this is a usual width and not the greatest. */
   private static final int TEXT_WIDTH = 40;
 
@@ -31,11 +30,6 @@ public final class TableMetaData extends SelfWrapper implements ResultSetMetaDat
     return columns.get(column - 1);
   }
 
-  private <T> T always(int column, T value) throws SQLException {
-    checkIndex("column", column, columns.size());
-    return value;
-  }
-
   @Override
   public int getColumnCount() {
     return columns.size();
@@ -53,17 +47,17 @@ public final class TableMetaData extends SelfWrapper implements ResultSetMetaDat
 
   @Override
   public int getColumnType(int column) throws SQLException {
-    return column(column).type().jdbcType.getVendorTypeNumber();
+    return column(column).type().jdbcType().getVendorTypeNumber();
   }
 
   @Override
   public String getColumnTypeName(int column) throws SQLException {
-    return column(column).type().jdbcType.getName();
+    return column(column).type().jdbcType().getName();
   }
 
   @Override
   public String getColumnClassName(int column) throws SQLException {
-    return column(column).type().javaType.getName();
+    return column(column).type().javaType().getName();
   }
 
   @Override
@@ -88,66 +82,11 @@ public final class TableMetaData extends SelfWrapper implements ResultSetMetaDat
 
   @Override
   public boolean isSigned(int column) throws SQLException {
-    return Number.class.isAssignableFrom(column(column).type().javaType);
+    return Number.class.isAssignableFrom(column(column).type().javaType());
   }
 
   @Override
   public boolean isCaseSensitive(int column) throws SQLException {
     return column(column).type() == Column.Type.TEXT;
-  }
-
-  @Override
-  public int getScale(int column) throws SQLException {
-    return always(column, 0);
-  }
-
-  @Override
-  public int isNullable(int column) throws SQLException {
-    return always(column, columnNullable);
-  }
-
-  @Override
-  public boolean isAutoIncrement(int column) throws SQLException {
-    return always(column, false);
-  }
-
-  @Override
-  public boolean isSearchable(int column) throws SQLException {
-    return always(column, false);
-  }
-
-  @Override
-  public boolean isCurrency(int column) throws SQLException {
-    return always(column, false);
-  }
-
-  @Override
-  public boolean isReadOnly(int column) throws SQLException {
-    return always(column, true);
-  }
-
-  @Override
-  public boolean isWritable(int column) throws SQLException {
-    return always(column, false);
-  }
-
-  @Override
-  public boolean isDefinitelyWritable(int column) throws SQLException {
-    return always(column, false);
-  }
-
-  @Override
-  public String getCatalogName(int column) throws SQLException {
-    return always(column, "");
-  }
-
-  @Override
-  public String getSchemaName(int column) throws SQLException {
-    return always(column, "");
-  }
-
-  @Override
-  public String getTableName(int column) throws SQLException {
-    return always(column, "");
   }
 }

@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -15,10 +16,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The result set of a {@code SLUICE} statement. The generated base class turns each getter by label
- * into the getter by index that is written here.
+ * The scrollable, read-only result set of a {@code SLUICE} statement. The generated base class
+ * sends the getters of text and numbers, by label or by index, to {@link #getObject(int, Class)}.
  */
-public final class TableResultSet extends RowCursor {
+public final class TableResultSet extends RefusingResultSet {
   private static final Map<Class<?>, Function<Object, Object>> CONVERSIONS =
       Map.of(
           String.class, Object::toString,
@@ -32,15 +33,24 @@ public final class TableResultSet extends RowCursor {
           Double.class, value -> decimal(value).doubleValue());
 
   private final Table table;
+  private final Statement statement;
+  private final BooleanSupplier statementClosed;
+  private final int size;
+
+  /** The position: 0 is before the first row, and {@code size + 1} is after the last. */
+  private int row;
+
+  private int fetchSize;
+  private int fetchDirection = FETCH_FORWARD;
+  private boolean closed;
   private boolean wasNull;
 
-  /**
-   * @param statementClosed whether {@code close} was called on the statement
-   * @param maxRows the most rows to return, or 0 for all
-   */
+  /** Returns at most {@code maxRows} rows of the table, or all of them if that is 0. */
   public TableResultSet(
       Statement statement, BooleanSupplier statementClosed, Table table, int maxRows) {
-    super(statement, statementClosed, maxRows > 0 ? Math.min(maxRows, table.size()) : table.size());
+    this.statement = statement;
+    this.statementClosed = statementClosed;
+    size = maxRows > 0 ? Math.min(maxRows, table.size()) : table.size();
     this.table = table;
   }
 
@@ -54,15 +64,14 @@ public final class TableResultSet extends RowCursor {
         : new BigDecimal(value.toString());
   }
 
-  private <T> T orElse(int column, Class<T> type, T zero) throws SQLException {
-    T value = getObject(column, type);
-    return value == null ? zero : value;
-  }
-
   @Override
   public @Nullable Object getObject(int column) throws SQLException {
     TableMetaData.checkIndex("column", column, table.columns().size());
-    Object value = table.cell(currentRow(), column - 1);
+    checkOpen();
+    if (!isOnRow()) {
+      throw new SQLException("The result is not on a row. Call next first.", "24000");
+    }
+    Object value = table.cell(row - 1, column - 1);
     wasNull = value == null;
     return value;
   }
@@ -99,59 +108,9 @@ public final class TableResultSet extends RowCursor {
   }
 
   @Override
-  public @Nullable String getString(int column) throws SQLException {
-    return getObject(column, String.class);
-  }
-
-  @Override
-  public @Nullable String getNString(int column) throws SQLException {
-    return getString(column);
-  }
-
-  @Override
   public @Nullable Reader getCharacterStream(int column) throws SQLException {
     String text = getString(column);
     return text == null ? null : new StringReader(text);
-  }
-
-  @Override
-  public @Nullable BigDecimal getBigDecimal(int column) throws SQLException {
-    return getObject(column, BigDecimal.class);
-  }
-
-  @Override
-  public boolean getBoolean(int column) throws SQLException {
-    return orElse(column, Boolean.class, false);
-  }
-
-  @Override
-  public byte getByte(int column) throws SQLException {
-    return orElse(column, Byte.class, (byte) 0);
-  }
-
-  @Override
-  public short getShort(int column) throws SQLException {
-    return orElse(column, Short.class, (short) 0);
-  }
-
-  @Override
-  public int getInt(int column) throws SQLException {
-    return orElse(column, Integer.class, 0);
-  }
-
-  @Override
-  public long getLong(int column) throws SQLException {
-    return orElse(column, Long.class, 0L);
-  }
-
-  @Override
-  public float getFloat(int column) throws SQLException {
-    return orElse(column, Float.class, 0f);
-  }
-
-  @Override
-  public double getDouble(int column) throws SQLException {
-    return orElse(column, Double.class, 0d);
   }
 
   @Override
@@ -161,17 +120,149 @@ public final class TableResultSet extends RowCursor {
 
   @Override
   public int findColumn(String label) throws SQLException {
-    int index = table.indexOf(label);
-    if (index < 0) {
-      throw new SQLException(
-          "This SLUICE statement has no column " + Spelling.quote(String.valueOf(label)) + ".",
-          "42703");
+    for (int i = 0; i < table.columns().size(); i++) {
+      if (table.columns().get(i).name().equalsIgnoreCase(label)) {
+        return i + 1;
+      }
     }
-    return index + 1;
+    throw new SQLException(
+        "This SLUICE statement has no column " + Spelling.quote(String.valueOf(label)) + ".",
+        "42703");
   }
 
   @Override
   public ResultSetMetaData getMetaData() {
     return new TableMetaData(table.columns());
+  }
+
+  /** Closes this result without triggering the statement's {@code closeOnCompletion}. */
+  public void discard() {
+    closed = true;
+  }
+
+  private void checkOpen() throws SQLException {
+    if (closed || statementClosed.getAsBoolean()) {
+      throw new SQLException("The result is closed.", "24000");
+    }
+  }
+
+  private boolean isOnRow() {
+    return row >= 1 && row <= size;
+  }
+
+  private boolean moveTo(long target) throws SQLException {
+    checkOpen();
+    row = (int) Math.max(0, Math.min(target, size + 1L));
+    return isOnRow();
+  }
+
+  @Override
+  public boolean next() throws SQLException {
+    return moveTo(row + 1L);
+  }
+
+  @Override
+  public boolean previous() throws SQLException {
+    return moveTo(row - 1L);
+  }
+
+  @Override
+  public boolean first() throws SQLException {
+    return moveTo(1);
+  }
+
+  @Override
+  public boolean last() throws SQLException {
+    return moveTo(size);
+  }
+
+  @Override
+  public void beforeFirst() throws SQLException {
+    moveTo(0);
+  }
+
+  @Override
+  public void afterLast() throws SQLException {
+    moveTo(size + 1L);
+  }
+
+  @Override
+  public boolean absolute(int target) throws SQLException {
+    return moveTo(target >= 0 ? target : size + 1L + target);
+  }
+
+  @Override
+  public boolean relative(int rows) throws SQLException {
+    return moveTo((long) row + rows);
+  }
+
+  @Override
+  public int getRow() {
+    return isOnRow() ? row : 0;
+  }
+
+  @Override
+  public boolean isBeforeFirst() {
+    return size > 0 && row == 0;
+  }
+
+  @Override
+  public boolean isAfterLast() {
+    return size > 0 && row > size;
+  }
+
+  @Override
+  public boolean isFirst() {
+    return size > 0 && row == 1;
+  }
+
+  @Override
+  public boolean isLast() {
+    return size > 0 && row == size;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    try {
+      if (!statement.isClosed() && statement.isCloseOnCompletion()) {
+        statement.close();
+      }
+    } catch (SQLFeatureNotSupportedException e) {
+      // A driver that lacks closeOnCompletion cannot have had it switched on.
+    }
+  }
+
+  @Override
+  public boolean isClosed() throws SQLException {
+    return closed || statement.isClosed();
+  }
+
+  @Override
+  public Statement getStatement() {
+    return statement;
+  }
+
+  @Override
+  public int getFetchSize() {
+    return fetchSize;
+  }
+
+  @Override
+  public void setFetchSize(int rows) {
+    fetchSize = rows;
+  }
+
+  @Override
+  public int getFetchDirection() {
+    return fetchDirection;
+  }
+
+  @Override
+  public void setFetchDirection(int direction) {
+    fetchDirection = direction;
   }
 }
