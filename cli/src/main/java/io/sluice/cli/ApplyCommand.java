@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
-import io.sluice.cli.text.Ink;
 import io.sluice.cli.text.Printer;
+import io.sluice.cli.text.Style;
 import io.sluice.internal.admin.PolicyFacade;
 import io.sluice.internal.policy.InvalidPolicyException;
 import io.sluice.internal.store.StoreException;
@@ -12,6 +12,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code sluice apply}: puts a policy in a store, and prints how it differs from the last. */
 @Command(
     name = "apply",
     description = "Puts a policy in a store, for all its processes at once, and shows the change.",
@@ -40,18 +41,19 @@ final class ApplyCommand implements Callable<Integer> {
       out.line("The store has this policy already, as version ", old.version(), ".");
     } else {
       String oldName = old.text().isEmpty() ? "no policy" : "version " + old.version();
-      Difference.between(store.name() + ", " + oldName, old.text(), name, file.text())
+      UnifiedDiff.between(store.name() + ", " + oldName, old.text(), name, file.text())
           .forEach(out::line);
       out.line();
       out.line(
-          Ink.BOLD.of(
+          Style.BOLD.of(
               dryRun
                   ? "A dry run: the policy was not applied."
                   : "Applied as version " + (old.version() + 1) + "."));
     }
     if (old.hasOverrides()) {
       out.line(
-          Ink.WARNING.of("Changes made by SLUICE statements lie over it, until SLUICE RESET ALL."));
+          Style.WARNING.of(
+              "Changes made by SLUICE statements lie over it, until SLUICE RESET ALL."));
     }
     return ExitCode.OK;
   }

@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
-import io.sluice.cli.text.Ink;
 import io.sluice.cli.text.Printer;
+import io.sluice.cli.text.Style;
 import io.sluice.internal.admin.PolicyFacade;
 import io.sluice.internal.policy.InvalidPolicyException;
 import io.sluice.internal.policy.InvalidPolicyException.Fault;
@@ -12,6 +12,7 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code sluice check}: prints the faults of policy files, or a summary of each valid one. */
 @Command(
     name = "check",
     description = {
@@ -51,7 +52,7 @@ final class CheckCommand implements Callable<Integer> {
       return false;
     }
     if (!quiet) {
-      out.line(Ink.BOLD.of(file.policy().name()), Ink.GOOD.of(" is a valid policy."));
+      out.line(Style.BOLD.of(file.policy().name()), Style.GOOD.of(" is a valid policy."));
       if (file.needsStore()) {
         out.line("It asks for shared limits, so it loads only where sluice.store is set.");
       }
@@ -63,7 +64,7 @@ final class CheckCommand implements Callable<Integer> {
     return !strict || warnings.isEmpty();
   }
 
-  /** In a compiler's form, which editors and CI turn into links. */
+  /** Prints a fault in a compiler's format, which editors and CI turn into links. */
   static void report(String severity, Fault fault) {
     Printer err = Printer.err();
     String place = fault.file() + (fault.line() > 0 ? ":" + fault.line() : "");

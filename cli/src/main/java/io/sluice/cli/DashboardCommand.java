@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.cli.live.Source;
+import io.sluice.cli.live.Target;
 import io.sluice.internal.store.StoreException;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -9,6 +9,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 
+/** {@code sluice dashboard}: serves a live web page of the queues until it is stopped. */
 @Command(
     name = "dashboard",
     description = "Serves a live page of the queues, to this machine only.",
@@ -17,13 +18,13 @@ import picocli.CommandLine.Mixin;
       "  sluice dashboard --store jdbc:postgresql://db/sluice --name shop --port 8080"
     })
 final class DashboardCommand implements Callable<Integer> {
-  @Mixin private SourceOptions watched = new SourceOptions();
+  @Mixin private TargetOptions options = new TargetOptions();
   @Mixin private DashboardOptions page = new DashboardOptions();
 
   @Override
   public Integer call() throws IOException, SQLException, StoreException, InterruptedException {
-    try (Source source = watched.open();
-        var served = page.serve(source, watched.interval())) {
+    try (Target target = options.open();
+        var served = page.serve(target, options.interval())) {
       Thread.sleep(Long.MAX_VALUE);
     }
     return ExitCode.OK;

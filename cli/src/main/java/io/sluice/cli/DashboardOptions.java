@@ -1,9 +1,9 @@
 package io.sluice.cli;
 
 import io.sluice.cli.dashboard.Dashboard;
-import io.sluice.cli.live.Source;
-import io.sluice.cli.text.Ink;
+import io.sluice.cli.live.Target;
 import io.sluice.cli.text.Printer;
+import io.sluice.cli.text.Style;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -18,10 +18,10 @@ final class DashboardOptions {
   private int port;
 
   /** Starts the dashboard, and says where it is. */
-  Dashboard serve(Source source, Duration interval) throws IOException, SQLException {
-    var dashboard = new Dashboard(source, interval, port);
+  Dashboard serve(Target target, Duration interval) throws IOException, SQLException {
+    var dashboard = new Dashboard(target, interval, port);
     Printer out = Printer.out();
-    out.line("The dashboard is at ", Ink.BOLD.of(dashboard.address()));
+    out.line("The dashboard is at ", Style.BOLD.of(dashboard.address()));
     out.line("That address holds its token: whoever has it can cancel statements. Ctrl-C stops.");
     return dashboard;
   }

@@ -1,10 +1,10 @@
 package io.sluice.cli;
 
-import io.sluice.cli.demo.BusyDay;
+import io.sluice.cli.demo.MixedLoad;
 import io.sluice.cli.demo.NoisyNeighbour;
-import io.sluice.cli.live.Source;
-import io.sluice.cli.text.Ink;
+import io.sluice.cli.live.Target;
 import io.sluice.cli.text.Printer;
+import io.sluice.cli.text.Style;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -14,6 +14,7 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code sluice demo}: runs load on an embedded database, to measure or to watch. */
 @Command(
     name = "demo",
     description = "Measures a noisy neighbour on an embedded database, without Sluice and with it.",
@@ -22,7 +23,7 @@ final class DemoCommand implements Callable<Integer> {
   @Option(
       names = "--seconds",
       paramLabel = "N",
-      converter = Seconds.class,
+      converter = SecondsConverter.class,
       defaultValue = "4",
       description = "How long to measure each of the three runs. Default: ${DEFAULT-VALUE}.")
   private Duration length = Duration.ZERO;
@@ -43,17 +44,17 @@ final class DemoCommand implements Callable<Integer> {
     } else {
       new NoisyNeighbour(out, length).run();
       out.line();
-      out.line("To watch queues at work: ", Ink.BOLD.of("sluice demo --dashboard"));
+      out.line("To watch queues at work: ", Style.BOLD.of("sluice demo --dashboard"));
     }
     return ExitCode.OK;
   }
 
   private void showDashboard() throws IOException, SQLException, InterruptedException {
-    var day = new BusyDay();
-    try (Source source = day.source();
-        var served = page.serve(source, Duration.ofSeconds(1))) {
+    var load = new MixedLoad();
+    try (Target target = load.target();
+        var served = page.serve(target, Duration.ofSeconds(1))) {
       out.line("The same queues in a terminal: sluice top --pid ", ProcessHandle.current().pid());
-      day.runOn();
+      load.runUntilInterrupted();
     }
   }
 }

@@ -1,9 +1,9 @@
 package io.sluice.cli;
 
 import io.sluice.Priority;
-import io.sluice.cli.text.Ink;
 import io.sluice.cli.text.Printer;
-import io.sluice.cli.text.Table;
+import io.sluice.cli.text.Style;
+import io.sluice.cli.text.TextTable;
 import io.sluice.internal.admin.PolicyFacade;
 import io.sluice.internal.policy.Durations;
 import io.sluice.internal.policy.Explanation;
@@ -27,6 +27,7 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code sluice explain}: prints how a policy file would route one statement. */
 @Command(
     name = "explain",
     description = "Shows which rule a statement would meet, why, and where it would wait.",
@@ -83,7 +84,7 @@ final class ExplainCommand implements Callable<Integer> {
     PolicyFacade.Routing routing =
         loaded.explain(request, sql == null ? UNKNOWN_SQL : sql, dialect);
     if (routing == null) {
-      out.line("This statement is ", Ink.GOOD.of("free"), ": it meets no rule and never waits.");
+      out.line("This statement is ", Style.GOOD.of("free"), ": it meets no rule and never waits.");
       return ExitCode.OK;
     }
     Explanation explanation = routing.explanation();
@@ -92,13 +93,13 @@ final class ExplainCommand implements Callable<Integer> {
     printOutcome(explanation.route());
     if (!loaded.policy().enforce()) {
       out.line();
-      out.line(Ink.WARNING.of("The policy is a dry run: it only counts what would happen."));
+      out.line(Style.WARNING.of("The policy is a dry run: it only counts what would happen."));
     }
     return ExitCode.OK;
   }
 
   private void printRequest(Request request, PolicyFacade.Routing routing) {
-    var table = new Table();
+    var table = new TextTable();
     table.row("user", orNone(request.user()));
     table.row("source", orNone(request.source()));
     table.row("project", request.project());
@@ -109,20 +110,20 @@ final class ExplainCommand implements Callable<Integer> {
       table.row("statementType", routing.statementType());
       table.row("tables", orNone(String.join(", ", new TreeSet<>(routing.tables()))));
     }
-    out.line(Ink.BOLD.of("Request"));
+    out.line(Style.BOLD.of("Request"));
     out.indented(table.lines());
   }
 
   private void printRules(Explanation explanation) {
-    var table = new Table();
+    var table = new TextTable();
     for (Explanation.Miss miss : explanation.misses()) {
       boolean open = sql == null && miss.rule().readsSql();
       table.row(
-          miss.rule(), Ink.FAINT.of("loses"), miss.reason() + (open ? " (no SQL given)" : ""));
+          miss.rule(), Style.FAINT.of("loses"), miss.reason() + (open ? " (no SQL given)" : ""));
     }
     Rule winner = explanation.route().rule();
     if (winner.number() > 0) {
-      table.row(winner, Ink.GOOD.of("wins"), Words.conditions(winner));
+      table.row(winner, Style.GOOD.of("wins"), PolicyPhrases.conditions(winner));
       winner
           .assignments()
           .forEach((key, value) -> table.row("", "", "assigns " + key + " " + value));
@@ -137,13 +138,13 @@ final class ExplainCommand implements Callable<Integer> {
   private void printOutcome(Route route) {
     if (route.rejection() != null) {
       out.line();
-      out.line(Ink.BAD.of("QUERY_REJECTED"), ": ", route.rejection());
+      out.line(Style.BAD.of("QUERY_REJECTED"), ": ", route.rejection());
       return;
     }
     out.heading("Chain");
-    var chain = new Table();
+    var chain = new TextTable();
     for (QueueRef queue : route.chain()) {
-      chain.row(queue.displayName(), Words.limits(queue.spec()));
+      chain.row(queue.displayName(), PolicyPhrases.limits(queue.spec()));
     }
     if (route.chain().isEmpty()) {
       chain.row("No queue: it starts at once.");
@@ -151,7 +152,7 @@ final class ExplainCommand implements Callable<Integer> {
     out.indented(chain.lines());
     out.heading("Timeouts");
     if (!route.chain().isEmpty()) {
-      out.line("  It ", Words.wait(route.effectiveQueueTimeout()), ".");
+      out.line("  It ", PolicyPhrases.wait(route.effectiveQueueTimeout()), ".");
     }
     Duration maxRunTime = route.maxRunTime();
     out.line(
@@ -159,6 +160,6 @@ final class ExplainCommand implements Callable<Integer> {
   }
 
   private static Object orNone(String value) {
-    return value.isEmpty() ? Ink.FAINT.of("(none)") : value;
+    return value.isEmpty() ? Style.FAINT.of("(none)") : value;
   }
 }

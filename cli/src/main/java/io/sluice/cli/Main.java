@@ -54,26 +54,29 @@ public final class Main {
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setParameterExceptionHandler(
-                (misuse, arguments) -> misused(misuse.getCommandLine(), misuse))
+                (mistake, arguments) -> usageError(mistake.getCommandLine(), mistake))
             .setExecutionExceptionHandler(
                 (failure, command, parsed) ->
-                    failure instanceof Misuse ? misused(command, failure) : failed(failure))
+                    failure instanceof UsageException
+                        ? usageError(command, failure)
+                        : failed(failure))
             .execute(args));
   }
 
-  private static int misused(CommandLine command, Exception misuse) {
+  private static int usageError(CommandLine command, Exception mistake) {
     if (command.getParent() == null && command.getParseResult().originalArgs().isEmpty()) {
       command.usage(command.getErr(), Ansi.OFF);
       return ExitCode.USAGE;
     }
-    if (misuse instanceof UnmatchedArgumentException unknown
+    if (mistake instanceof UnmatchedArgumentException unknown
         && unknown.getUnmatched().stream().anyMatch(PASSWORD_OPTION.asPredicate())) {
       // The parser's own message would repeat the password.
       failed(
-          new Misuse("no option takes a password, as ps shows those. Set SLUICE_STORE_PASSWORD."));
+          new UsageException(
+              "no option takes a password, as ps shows those. Set SLUICE_STORE_PASSWORD."));
     } else {
-      failed(misuse);
-      if (misuse instanceof UnmatchedArgumentException unmatched) {
+      failed(mistake);
+      if (mistake instanceof UnmatchedArgumentException unmatched) {
         unmatched.printSuggestions(command.getErr());
       }
     }

@@ -1,9 +1,10 @@
 package io.sluice.cli;
 
 import io.sluice.Priority;
-import io.sluice.cli.text.Ink;
+import io.sluice.cli.text.Numbers;
 import io.sluice.cli.text.Printer;
-import io.sluice.cli.text.Table;
+import io.sluice.cli.text.Style;
+import io.sluice.cli.text.TextTable;
 import io.sluice.internal.policy.Durations;
 import io.sluice.internal.policy.Policy;
 import io.sluice.internal.policy.ProjectOptions;
@@ -17,7 +18,7 @@ import java.util.Locale;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
-/** Says what a policy does. */
+/** Prints a policy's queues, rules, projects and organization in plain words. */
 final class PolicySummary {
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{([^}]+)}");
 
@@ -25,7 +26,7 @@ final class PolicySummary {
   private final Printer out;
   private final boolean hasReservations;
 
-  /** No project can be given this name, so it has the options of all that are not listed. */
+  /** The options of every project that the policy does not list. */
   private final ProjectOptions defaults;
 
   PolicySummary(Policy policy, Printer out) {
@@ -42,7 +43,7 @@ final class PolicySummary {
     section("Organization", organization());
   }
 
-  private void section(String heading, Table table) {
+  private void section(String heading, TextTable table) {
     var lines = table.lines();
     if (!lines.isEmpty()) {
       out.heading(heading);
@@ -50,10 +51,10 @@ final class PolicySummary {
     }
   }
 
-  private Table queues() {
-    var table = new Table();
+  private TextTable queues() {
+    var table = new TextTable();
     for (QueueSpec queue : policy.queues()) {
-      table.row(queue.name(), instances(queue) + Words.limits(queue));
+      table.row(queue.name(), instances(queue) + PolicyPhrases.limits(queue));
     }
     return table;
   }
@@ -75,8 +76,8 @@ final class PolicySummary {
     return keys.isEmpty() ? "" : "for each " + String.join(" and ", keys) + ": ";
   }
 
-  private Table rules() {
-    var table = new Table();
+  private TextTable rules() {
+    var table = new TextTable();
     boolean exhaustive = false;
     for (Rule rule : policy.rules()) {
       table.row(rule.number() + ".", subject(rule) + " " + action(rule) + ".");
@@ -85,7 +86,7 @@ final class PolicySummary {
     if (policy.rules().isEmpty() && hasReservations) {
       table.row("There are none: each statement goes straight to its project's queue.");
     } else if (!exhaustive) {
-      table.row("", Ink.WARNING.of("A statement that no rule matches is rejected."));
+      table.row("", Style.WARNING.of("A statement that no rule matches is rejected."));
     }
     return table;
   }
@@ -94,7 +95,7 @@ final class PolicySummary {
     if (rule.conditions().isEmpty()) {
       return rule.number() == 1 ? "Every statement" : "Any other statement";
     }
-    return "A statement whose " + Words.conditions(rule);
+    return "A statement whose " + PolicyPhrases.conditions(rule);
   }
 
   private String action(Rule rule) {
@@ -111,7 +112,7 @@ final class PolicySummary {
                 + (hasReservations ? " > its project's queue" : ""));
     Duration queueTimeout = rule.queueTimeout();
     if (queueTimeout != null) {
-      parts.add(Words.wait(queueTimeout));
+      parts.add(PolicyPhrases.wait(queueTimeout));
     }
     Duration maxRunTime = rule.maxRunTime();
     if (maxRunTime != null) {
@@ -120,8 +121,8 @@ final class PolicySummary {
     return String.join(", ", parts);
   }
 
-  private Table projects() {
-    var table = new Table();
+  private TextTable projects() {
+    var table = new TextTable();
     for (String project : new TreeSet<>(policy.projects())) {
       ProjectOptions options = policy.options(project);
       List<String> parts = new ArrayList<>();
@@ -140,18 +141,18 @@ final class PolicySummary {
     return table;
   }
 
-  private Table organization() {
-    var table = new Table();
+  private TextTable organization() {
+    var table = new TextTable();
     for (Priority priority : Priority.values()) {
       table.row(lowerCase(priority.name()) + " work", waiting(defaults, priority));
     }
     table.row(
         "an idle slot",
         "is taken back after " + Durations.format(policy.idleTimeout()) + ", if it is needed");
-    table.row("a transaction", Words.wait(policy.transactionQueueTimeout()));
+    table.row("a transaction", PolicyPhrases.wait(policy.transactionQueueTimeout()));
     table.row("admins", policy.admins().isEmpty() ? "none" : String.join(", ", policy.admins()));
     if (!policy.enforce()) {
-      table.row("dry run", Ink.WARNING.of("nothing waits or is refused; Sluice only counts"));
+      table.row("dry run", Style.WARNING.of("nothing waits or is refused; Sluice only counts"));
     }
     return table;
   }
@@ -159,8 +160,11 @@ final class PolicySummary {
   private String waiting(ProjectOptions options, Priority priority) {
     Duration timeout = options.queueTimeout(priority);
     return hasReservations && !timeout.isNegative()
-        ? Words.wait(timeout) + ", " + Ink.count(options.maxQueued(priority)) + " at a time"
-        : Words.wait(timeout);
+        ? PolicyPhrases.wait(timeout)
+            + ", "
+            + Numbers.count(options.maxQueued(priority))
+            + " at a time"
+        : PolicyPhrases.wait(timeout);
   }
 
   private static String lowerCase(String name) {

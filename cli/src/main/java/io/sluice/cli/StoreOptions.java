@@ -7,9 +7,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that name a set of queues in a store. No option takes a password: ps shows those. */
+/**
+ * The options that name a set of queues in a store. None takes a password, because other users
+ * could read it in the process list.
+ */
 final class StoreOptions {
-  /** What pgjdbc gives when the server wants a password, and when it wants another. */
+  /** The SQLStates with which pgjdbc reports a missing or a wrong password. */
   private static final Set<String> PASSWORD_NEEDED = Set.of("08004", "28P01");
 
   interface Opener<T> {
@@ -48,7 +51,7 @@ final class StoreOptions {
   @SuppressWarnings("SystemConsoleNull") // It is null before JDK 22, and again from 25.
   <T> T open(Opener<T> opener) throws StoreException {
     if (url == null || name == null || name.isBlank()) {
-      throw new Misuse("give both --store and --name");
+      throw new UsageException("give both --store and --name");
     }
     // The driver strips its settings too.
     String set = name.strip();
@@ -68,7 +71,7 @@ final class StoreOptions {
     }
   }
 
-  /** The driver's messages name its settings, which the command line doesn't read. */
+  /** Replaces the driver's setting names in a message with the command line's options. */
   static String withOptionNames(String message) {
     return message
         .replace("sluice.storeUser", "--store-user")

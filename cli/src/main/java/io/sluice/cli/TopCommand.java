@@ -2,10 +2,10 @@ package io.sluice.cli;
 
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import io.sluice.cli.live.Screen;
 import io.sluice.cli.live.Snapshot;
-import io.sluice.cli.live.Source;
-import io.sluice.cli.live.Tables;
+import io.sluice.cli.live.SnapshotTables;
+import io.sluice.cli.live.Target;
+import io.sluice.cli.live.TopScreen;
 import io.sluice.cli.text.Printer;
 import io.sluice.internal.store.StoreException;
 import java.io.IOException;
@@ -17,6 +17,7 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code sluice top}: shows the queues in a terminal, either live or once. */
 @Command(
     name = "top",
     description = "Shows the queues, and who holds and waits, live in the terminal.",
@@ -26,7 +27,7 @@ import picocli.CommandLine.Option;
       "  sluice top --pid 4242 --json | jq '.queues[] | select(.waiting > 0)'"
     })
 final class TopCommand implements Callable<Integer> {
-  @Mixin private SourceOptions watched = new SourceOptions();
+  @Mixin private TargetOptions options = new TargetOptions();
 
   @Option(names = "--once", description = "Print everything once and exit, as when piped.")
   private boolean once;
@@ -38,33 +39,33 @@ final class TopCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, SQLException, StoreException {
-    try (Source source = watched.open()) {
+    try (Target target = options.open()) {
       if (json) {
-        printJson(source);
-      } else if (once || !Screen.isAvailable()) {
-        print(Snapshot.take(source));
+        printJson(target);
+      } else if (once || !TopScreen.isAvailable()) {
+        print(Snapshot.take(target));
       } else {
-        Screen.show(source, watched.interval());
+        TopScreen.show(target, options.interval());
       }
     }
     return ExitCode.OK;
   }
 
   private void print(Snapshot snapshot) {
-    out.line(Tables.totals(snapshot.totals()));
+    out.line(SnapshotTables.totals(snapshot.totals()));
     out.line();
-    Tables.queues(snapshot.queues(), Integer.MAX_VALUE).forEach(out::line);
+    SnapshotTables.queues(snapshot.queues(), Integer.MAX_VALUE).forEach(out::line);
     if (!snapshot.queries().isEmpty()) {
       out.line();
-      Tables.queries(snapshot.queries()).forEach(out::line);
+      SnapshotTables.queries(snapshot.queries()).forEach(out::line);
     }
   }
 
-  /** In ASCII, so that it is right in any locale and no terminal finds an escape in it. */
-  private static void printJson(Source source) throws IOException, SQLException {
+  /** Prints only ASCII, which is right in any locale and cannot hold a terminal escape. */
+  private static void printJson(Target target) throws IOException, SQLException {
     var views = new LinkedHashMap<String, Object>();
-    views.put("queues", source.run(Snapshot.SHOW_QUEUES));
-    views.put("queries", source.run(Snapshot.SHOW_QUERIES));
+    views.put("queues", target.run(Snapshot.SHOW_QUEUES));
+    views.put("queries", target.run(Snapshot.SHOW_QUERIES));
     var mapper = JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
     System.out.println(mapper.writeValueAsString(views));
   }

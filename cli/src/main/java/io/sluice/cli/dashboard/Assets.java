@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** The page's files. A request picks among them, and never names a resource. */
+/** Loads the dashboard's static files. A request can only pick from this fixed list. */
 final class Assets {
   private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
 
@@ -28,7 +28,7 @@ final class Assets {
 
   private Assets() {}
 
-  /** Returns them by the last part of their path. */
+  /** Returns the response for each file, by file name. */
   static Map<String, Response> load() throws IOException {
     Map<String, Response> assets = new HashMap<>();
     for (String resource : RESOURCES) {

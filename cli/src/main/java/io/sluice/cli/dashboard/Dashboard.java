@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.sluice.cli.live.Source;
-import io.sluice.cli.live.Watcher;
+import io.sluice.cli.live.SnapshotPoller;
+import io.sluice.cli.live.Target;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -21,7 +21,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Serves the page, and the two calls that it makes: {@code state} and {@code cancel}. */
+/**
+ * The dashboard's web server. It serves the page, and its {@code state} and {@code cancel} calls.
+ */
 public final class Dashboard implements AutoCloseable {
   private static final String LOOPBACK = "127.0.0.1";
   private static final String FILTER = "filter=";
@@ -29,11 +31,11 @@ public final class Dashboard implements AutoCloseable {
 
   private final ObjectMapper json = new ObjectMapper();
   private final Map<String, Response> assets = Assets.load();
-  private final Door door = new Door();
+  private final RequestGuard guard = new RequestGuard();
   private final AtomicReference<History> history = new AtomicReference<>(History.EMPTY);
   private final ExecutorService threads = Executors.newCachedThreadPool();
-  private final Source source;
-  private final Watcher watcher;
+  private final Target target;
+  private final SnapshotPoller poller;
   private final HttpServer server;
 
   /**
@@ -41,8 +43,8 @@ public final class Dashboard implements AutoCloseable {
    *
    * @param port 0 for any that is free
    */
-  public Dashboard(Source source, Duration interval, int port) throws IOException, SQLException {
-    this.source = source;
+  public Dashboard(Target target, Duration interval, int port) throws IOException, SQLException {
+    this.target = target;
     try {
       server =
           HttpServer.create(new InetSocketAddress(InetAddress.getAllByName(LOOPBACK)[0], port), 0);
@@ -55,9 +57,9 @@ public final class Dashboard implements AutoCloseable {
               + "). Give another --port, or none.",
           e);
     }
-    watcher =
-        new Watcher(
-            source,
+    poller =
+        new SnapshotPoller(
+            target,
             interval,
             snapshot -> history.updateAndGet(past -> past.plus(Instant.now(), snapshot)));
     server.setExecutor(threads);
@@ -67,18 +69,18 @@ public final class Dashboard implements AutoCloseable {
 
   /** Returns the page's address, which holds the token. */
   public String address() {
-    return "http://" + LOOPBACK + ":" + server.getAddress().getPort() + door.root();
+    return "http://" + LOOPBACK + ":" + server.getAddress().getPort() + guard.root();
   }
 
   private void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
-      Response refusal = door.refusal(exchange);
+      Response refusal = guard.refusal(exchange);
       (refusal != null ? refusal : answer(exchange)).send(exchange);
     }
   }
 
   private Response answer(HttpExchange exchange) throws IOException {
-    String name = exchange.getRequestURI().getRawPath().substring(door.root().length());
+    String name = exchange.getRequestURI().getRawPath().substring(guard.root().length());
     String method = name.equals("cancel") ? "POST" : "GET";
     if (!exchange.getRequestMethod().equals(method)) {
       exchange.getResponseHeaders().set("Allow", method);
@@ -99,7 +101,7 @@ public final class Dashboard implements AutoCloseable {
         query.startsWith(FILTER) ? URLDecoder.decode(query.substring(FILTER.length()), UTF_8) : "";
     var state =
         PageState.of(
-            source.name(), watcher.problem(), Objects.requireNonNull(history.get()), filter);
+            target.name(), poller.problem(), Objects.requireNonNull(history.get()), filter);
     return new Response(200, "application/json", json.writeValueAsString(state));
   }
 
@@ -108,7 +110,7 @@ public final class Dashboard implements AutoCloseable {
       return Response.text(400, "Send a statement's id.");
     }
     try {
-      source.run("SLUICE CANCEL " + id);
+      target.run("SLUICE CANCEL " + id);
       return Response.text(200, "Cancelled.");
     } catch (SQLException e) {
       return Response.text(409, String.valueOf(e.getMessage()));
@@ -119,6 +121,6 @@ public final class Dashboard implements AutoCloseable {
   public void close() {
     server.stop(0);
     threads.shutdownNow();
-    watcher.close();
+    poller.close();
   }
 }

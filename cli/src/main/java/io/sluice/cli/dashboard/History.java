@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
-import io.sluice.cli.live.Query;
-import io.sluice.cli.live.Queue;
-import io.sluice.cli.live.Queue.Load;
+import io.sluice.cli.live.QuerySnapshot;
+import io.sluice.cli.live.QueueSnapshot;
+import io.sluice.cli.live.QueueSnapshot.Load;
 import io.sluice.cli.live.Snapshot;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,41 +15,39 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The latest snapshot, and what the charts need of those before it. Immutable. */
+/** An immutable record of the latest snapshot, and of the earlier figures that the charts draw. */
 record History(Snapshot latest, List<Sample> samples) {
   static final History EMPTY = new History(new Snapshot(List.of(), List.of()), List.of());
 
   private static final int SAMPLES = 300;
   private static final int QUEUES = 200;
 
-  /** One moment says little of a project's share, where statements are short. */
+  /** A project's share is averaged over this many samples, since one alone is too noisy. */
   private static final int SHARE_SAMPLES = 30;
 
-  /**
-   * @param slots how many statements of each project held an admission
-   */
+  /** The figures of one snapshot. {@code slots} counts the admissions that each project held. */
   record Sample(Instant time, Map<String, Load> loads, Map<String, Long> slots) {}
 
   History plus(Instant time, Snapshot snapshot) {
     var sample =
         new Sample(
             time,
-            Queue.busiest(snapshot.queues(), QUEUES).stream()
-                .collect(toMap(Queue::name, Queue::load)),
+            QueueSnapshot.busiest(snapshot.queues(), QUEUES).stream()
+                .collect(toMap(QueueSnapshot::name, QueueSnapshot::load)),
             snapshot.queries().stream()
                 .filter(query -> !query.waits())
-                .collect(groupingBy(Query::project, counting())));
+                .collect(groupingBy(QuerySnapshot::project, counting())));
     List<Sample> kept = new ArrayList<>(last(SAMPLES - 1));
     kept.add(sample);
     return new History(snapshot, kept);
   }
 
-  /** In seconds since the epoch. */
+  /** Returns each sample's time, in seconds since the epoch. */
   List<Double> times() {
     return samples.stream().map(sample -> sample.time.toEpochMilli() / 1000.0).toList();
   }
 
-  /** One for each of the times; null where the queue was not recorded. */
+  /** Returns the queue's load in each sample, with null where it was not recorded. */
   List<@Nullable Load> loads(String queue) {
     return samples.stream().<@Nullable Load>map(sample -> sample.loads.get(queue)).toList();
   }

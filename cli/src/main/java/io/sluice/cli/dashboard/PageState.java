@@ -3,10 +3,10 @@ package io.sluice.cli.dashboard;
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.groupingBy;
 
-import io.sluice.cli.live.Query;
-import io.sluice.cli.live.Queue;
-import io.sluice.cli.live.Queue.Instance;
-import io.sluice.cli.live.Queue.Load;
+import io.sluice.cli.live.QuerySnapshot;
+import io.sluice.cli.live.QueueSnapshot;
+import io.sluice.cli.live.QueueSnapshot.Instance;
+import io.sluice.cli.live.QueueSnapshot.Load;
 import io.sluice.cli.live.Snapshot;
 import java.util.HashSet;
 import java.util.List;
@@ -16,29 +16,29 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** All that the page shows, as it is sent. Its size is bounded, however many queues there are. */
+/** The JSON that the page polls for. Its size is bounded, however many queues there are. */
 record PageState(
     String name,
     @Nullable String problem,
     Snapshot.Totals totals,
     List<Double> times,
-    Part<Charted> queues,
+    Part<QueueChart> queues,
     Part<Project> projects,
-    Part<Query> statements) {
+    Part<QuerySnapshot> statements) {
 
   private static final int QUEUES = 16;
   private static final int INSTANCES = 4;
   private static final int PROJECTS = 15;
   private static final int STATEMENTS = 100;
 
-  /** Some items, of a total that match the filter. */
+  /** The items that are sent, and how many match the filter in all. */
   record Part<T>(List<T> items, int total) {
     static <T> Part<T> first(List<T> all, int most) {
       return new Part<>(all.subList(0, Math.min(most, all.size())), all.size());
     }
   }
 
-  record Charted(
+  record QueueChart(
       String name,
       boolean paused,
       Load now,
@@ -54,7 +54,7 @@ record PageState(
     String sought = filter.strip().toLowerCase(Locale.ROOT);
     Predicate<String> matches =
         text -> sought.isEmpty() || text.toLowerCase(Locale.ROOT).contains(sought);
-    List<Query> queries =
+    List<QuerySnapshot> queries =
         history.latest().queries().stream().filter(query -> query.mentions(matches)).toList();
     return new PageState(
         name,
@@ -63,23 +63,23 @@ record PageState(
         history.times(),
         queues(history, queries, matches),
         Part.first(projects(history, queries, matches), PROJECTS),
-        new Part<>(Query.some(queries, STATEMENTS), queries.size()));
+        new Part<>(QuerySnapshot.firstOfEachState(queries, STATEMENTS), queries.size()));
   }
 
-  private static Part<Charted> queues(
-      History history, List<Query> queries, Predicate<String> matches) {
+  private static Part<QueueChart> queues(
+      History history, List<QuerySnapshot> queries, Predicate<String> matches) {
     Set<String> occupied = new HashSet<>();
     queries.forEach(query -> occupied.add(query.queue()));
     Predicate<String> wanted = matches.or(occupied::contains);
-    List<Queue> queues =
+    List<QueueSnapshot> queues =
         history.latest().queues().stream()
             .filter(queue -> wanted.test(queue.name()) || !instances(queue, wanted).isEmpty())
             .toList();
     return new Part<>(
-        Queue.busiest(queues, QUEUES).stream()
+        QueueSnapshot.busiest(queues, QUEUES).stream()
             .map(
                 queue ->
-                    new Charted(
+                    new QueueChart(
                         queue.name(),
                         queue.paused(),
                         queue.load(),
@@ -91,21 +91,22 @@ record PageState(
         queues.size());
   }
 
-  private static List<Instance> instances(Queue queue, Predicate<String> wanted) {
+  private static List<Instance> instances(QueueSnapshot queue, Predicate<String> wanted) {
     return queue.instances().stream().filter(instance -> wanted.test(instance.name())).toList();
   }
 
   private static List<Project> projects(
-      History history, List<Query> queries, Predicate<String> matches) {
+      History history, List<QuerySnapshot> queries, Predicate<String> matches) {
     Map<String, Double> shares = history.shares();
-    Map<String, List<Query>> byProject = queries.stream().collect(groupingBy(Query::project));
+    Map<String, List<QuerySnapshot>> byProject =
+        queries.stream().collect(groupingBy(QuerySnapshot::project));
     shares.keySet().stream()
         .filter(matches)
         .forEach(name -> byProject.putIfAbsent(name, List.of()));
     return byProject.entrySet().stream()
         .map(
             project -> {
-              long waiting = project.getValue().stream().filter(Query::waits).count();
+              long waiting = project.getValue().stream().filter(QuerySnapshot::waits).count();
               double share = shares.getOrDefault(project.getKey(), 0.0);
               return new Project(
                   project.getKey(), share, project.getValue().size() - waiting, waiting);

@@ -6,7 +6,7 @@ import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import java.io.IOException;
 
-/** An answer, in UTF-8, that no other site may frame, sniff or cache. */
+/** An HTTP response in UTF-8, with headers that forbid framing, sniffing and caching. */
 record Response(int status, String type, String body) {
   static Response text(int status, String message) {
     return new Response(status, "text/plain", message);

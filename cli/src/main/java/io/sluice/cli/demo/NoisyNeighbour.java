@@ -1,14 +1,15 @@
 package io.sluice.cli.demo;
 
 import io.sluice.SluiceDataSource;
-import io.sluice.cli.demo.Clients.Times;
-import io.sluice.cli.demo.Shop.Query;
+import io.sluice.cli.demo.ClientThreads.Times;
+import io.sluice.cli.demo.ShopDatabase.Query;
 import io.sluice.cli.live.Snapshot;
-import io.sluice.cli.live.Source;
-import io.sluice.cli.live.Tables;
-import io.sluice.cli.text.Ink;
+import io.sluice.cli.live.SnapshotTables;
+import io.sluice.cli.live.Target;
+import io.sluice.cli.text.Numbers;
 import io.sluice.cli.text.Printer;
-import io.sluice.cli.text.Table;
+import io.sluice.cli.text.Style;
+import io.sluice.cli.text.TextTable;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -43,18 +44,19 @@ public final class NoisyNeighbour {
   /** Where each kind of client gets its connections. */
   private record Pools(DataSource checkout, DataSource reports, boolean governed) {
     Pools behindSluice() {
-      Properties settings = Shop.settings(POLICY);
+      Properties settings = ShopDatabase.settings(POLICY);
       return new Pools(
           new SluiceDataSource(checkout, settings), new SluiceDataSource(reports, settings), true);
     }
 
-    Clients checkouts(int count, long pauseMillis) {
-      return new Clients(
+    ClientThreads checkouts(int count, long pauseMillis) {
+      return new ClientThreads(
           count, () -> pauseMillis, () -> Query.HISTORY.run(checkout.getConnection()));
     }
 
-    Clients reports(int count, long pauseMillis) {
-      return new Clients(count, () -> pauseMillis, () -> Query.REPORT.run(reports.getConnection()));
+    ClientThreads reports(int count, long pauseMillis) {
+      return new ClientThreads(
+          count, () -> pauseMillis, () -> Query.REPORT.run(reports.getConnection()));
     }
   }
 
@@ -80,9 +82,9 @@ public final class NoisyNeighbour {
 
   public void run() throws SQLException, InterruptedException {
     out.line(
-        Ink.BOLD.of("A noisy neighbour"),
+        Style.BOLD.of("A noisy neighbour"),
         " on embedded H2: ",
-        Ink.count(Shop.ORDERS),
+        Numbers.count(ShopDatabase.ORDERS),
         " orders, ",
         CORES,
         " cores");
@@ -94,7 +96,7 @@ public final class NoisyNeighbour {
     out.heading("The policy");
     POLICY.lines().forEach(line -> out.line("  ", line));
     out.heading("Measuring");
-    try (var shop = new Shop()) {
+    try (var shop = new ShopDatabase()) {
       var pools =
           new Pools(
               shop.pool("checkout", CHECKOUT_CLIENTS), shop.pool("reports", REPORT_CLIENTS), false);
@@ -106,19 +108,19 @@ public final class NoisyNeighbour {
       out.heading("The queues, at the end of the last run");
       out.indented(with.queues());
       out.heading("Checkout's latency");
-      var table = new Table("", ">median", ">p95", ">p99", ">checkouts/s", ">reports/s");
-      addRow(table, alone, Ink.PLAIN);
-      addRow(table, without, Ink.BAD);
-      addRow(table, with, Ink.GOOD);
+      var table = new TextTable("", ">median", ">p95", ">p99", ">checkouts/s", ">reports/s");
+      addRow(table, alone, Style.PLAIN);
+      addRow(table, without, Style.BAD);
+      addRow(table, with, Style.GOOD);
       out.indented(table.lines());
     }
   }
 
-  /** Lets the compiler do its work, or the first run would look worse than it is. */
+  /** Warms up the JIT compiler, or the first run would look worse than it is. */
   private void warmUp(Pools pools) throws InterruptedException {
     try (var checkout = pools.checkouts(1, 1);
         var reports = pools.reports(1, 100)) {
-      pass("warming up", length);
+      waitFor("warming up", length);
     }
     out.line("  warming up      done");
   }
@@ -129,10 +131,10 @@ public final class NoisyNeighbour {
     try (var checkout = pools.checkouts(CHECKOUT_CLIENTS, CHECKOUT_PAUSE_MILLIS);
         var reports = pools.reports(reportClients, 0)) {
       // The first reports end before anything is counted.
-      pass(name, length.dividedBy(4));
+      waitFor(name, length.dividedBy(4));
       checkout.reset();
       reports.reset();
-      double seconds = pass(name, length);
+      double seconds = waitFor(name, length);
       Times times = checkout.times();
       double reportsPerSecond = reports.times().count() / seconds;
       result =
@@ -143,35 +145,35 @@ public final class NoisyNeighbour {
               reportsPerSecond,
               pools.governed() ? queues() : List.of());
     }
-    out.line("  ", name, "  ", Ink.count(result.checkout().count()), " checkouts timed");
+    out.line("  ", name, "  ", Numbers.count(result.checkout().count()), " checkouts timed");
     return result;
   }
 
-  /** Shows time passing, and returns the seconds that did pass, as a busy machine oversleeps. */
-  private double pass(String name, Duration time) throws InterruptedException {
+  /** Waits behind a progress bar, and returns the seconds that really passed. */
+  private double waitFor(String name, Duration time) throws InterruptedException {
     long start = System.nanoTime();
     for (long passed = 0; passed < time.toNanos(); passed = System.nanoTime() - start) {
       int done = (int) (STEPS * passed / time.toNanos());
       out.progress(
-          "  %-16s".formatted(name), "#".repeat(done), Ink.FAINT.of(".".repeat(STEPS - done)));
+          "  %-16s".formatted(name), "#".repeat(done), Style.FAINT.of(".".repeat(STEPS - done)));
       Thread.sleep(time.dividedBy(STEPS).toMillis());
     }
     return (System.nanoTime() - start) / 1e9;
   }
 
   private static List<AttributedString> queues() throws SQLException {
-    try (Source source = Shop.source(POLICY)) {
-      return Tables.queues(Snapshot.take(source).queues(), 0);
+    try (Target target = ShopDatabase.target(POLICY)) {
+      return SnapshotTables.queues(Snapshot.take(target).queues(), 0);
     }
   }
 
-  private static void addRow(Table table, Result result, Ink ink) {
+  private static void addRow(TextTable table, Result result, Style style) {
     Times times = result.checkout();
     table.row(
         result.name(),
-        ink.of(times.percentile(50)),
-        ink.of(times.percentile(95)),
-        ink.of(times.percentile(99)),
+        style.of(times.percentile(50)),
+        style.of(times.percentile(95)),
+        style.of(times.percentile(99)),
         Math.round(result.checkoutsPerSecond()),
         Math.round(result.reportsPerSecond()));
   }

@@ -13,7 +13,7 @@ import java.util.List;
  * @param queues by name, so that none moves between one view and the next
  * @param queries those that hold an admission, then those that wait; the longest first in each
  */
-public record Snapshot(List<Queue> queues, List<Query> queries) {
+public record Snapshot(List<QueueSnapshot> queues, List<QuerySnapshot> queries) {
   public static final String SHOW_QUEUES = "SLUICE SHOW QUEUES";
   public static final String SHOW_QUERIES = "SLUICE SHOW QUERIES";
 
@@ -21,27 +21,33 @@ public record Snapshot(List<Queue> queues, List<Query> queries) {
   public record Totals(
       long running, long waiting, long idle, long longestWaitMillis, long turnedAway) {}
 
-  public static Snapshot take(Source source) throws SQLException {
+  public static Snapshot take(Target target) throws SQLException {
     var byTemplate =
-        source.run(SHOW_QUEUES).stream().collect(groupingBy(row -> row.text("template")));
+        target.run(SHOW_QUEUES).stream().collect(groupingBy(row -> row.text("template")));
     return new Snapshot(
         byTemplate.entrySet().stream()
-            .map(template -> Queue.of(template.getKey(), template.getValue()))
-            .sorted(comparing(Queue::name))
+            .map(template -> QueueSnapshot.of(template.getKey(), template.getValue()))
+            .sorted(comparing(QueueSnapshot::name))
             .toList(),
-        source.run(SHOW_QUERIES).stream()
-            .map(Query::of)
-            .sorted(comparing(Query::waits).thenComparing(comparingLong(Query::millis).reversed()))
+        target.run(SHOW_QUERIES).stream()
+            .map(QuerySnapshot::of)
+            .sorted(
+                comparing(QuerySnapshot::waits)
+                    .thenComparing(comparingLong(QuerySnapshot::millis).reversed()))
             .toList());
   }
 
   public Totals totals() {
     return new Totals(
-        count(Query.RUNNING),
+        count(QuerySnapshot.RUNNING),
         // A statement waits in one queue, and a store lists only some of a very long backlog.
         queues.stream().mapToLong(queue -> queue.load().waiting()).sum(),
-        count(Query.IDLE),
-        queries.stream().filter(Query::waits).mapToLong(Query::millis).max().orElse(0),
+        count(QuerySnapshot.IDLE),
+        queries.stream()
+            .filter(QuerySnapshot::waits)
+            .mapToLong(QuerySnapshot::millis)
+            .max()
+            .orElse(0),
         queues.stream()
             .mapToLong(queue -> queue.total("refused") + queue.total("timed_out"))
             .sum());

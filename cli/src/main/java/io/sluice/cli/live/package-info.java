@@ -1,4 +1,4 @@
-/** A running set of queues, seen through {@code SLUICE} statements wherever it runs. */
+/** Takes snapshots of running queues, in a JVM or a store, and shows them in a terminal. */
 @NullMarked
 package io.sluice.cli.live;
 

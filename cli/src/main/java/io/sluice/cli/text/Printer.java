@@ -27,16 +27,16 @@ public final class Printer {
     return new Printer(System.err, false);
   }
 
-  /** Prints one line, made as by {@link Ink#join}. */
+  /** Prints one line, made as by {@link Style#join}. */
   public void line(Object... parts) {
-    AttributedString line = Ink.join(parts);
+    AttributedString line = Style.join(parts);
     stream.println((inProgress ? ERASE_LINE : "") + (styled ? line.toAnsi() : line.toString()));
     inProgress = false;
   }
 
   public void heading(String heading) {
     line();
-    line(Ink.BOLD.of(heading));
+    line(Style.BOLD.of(heading));
   }
 
   public void indented(List<AttributedString> lines) {
@@ -46,7 +46,7 @@ public final class Printer {
   /** Shows a line that the next one replaces. A pipe gets nothing. */
   public void progress(Object... parts) {
     if (styled) {
-      stream.print(ERASE_LINE + Ink.join(parts).toAnsi());
+      stream.print(ERASE_LINE + Style.join(parts).toAnsi());
       stream.flush();
       inProgress = true;
     }

@@ -1,4 +1,4 @@
-/** Styled lines and tables for a terminal, in which users' text stays text. */
+/** Styled lines, numbers and tables for a terminal. */
 @NullMarked
 package io.sluice.cli.text;
 

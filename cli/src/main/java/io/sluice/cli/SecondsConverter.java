@@ -4,8 +4,8 @@ import java.time.Duration;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** Reads an option's number of seconds. */
-final class Seconds implements ITypeConverter<Duration> {
+/** Converts an option's number of seconds, from 0.1 to 3600, to a duration. */
+final class SecondsConverter implements ITypeConverter<Duration> {
   @Override
   public Duration convert(String text) {
     double seconds = text.matches("\\d+|\\d*\\.\\d+") ? Double.parseDouble(text) : 0;

@@ -11,18 +11,20 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which requests are the page's own. The token keeps out other users of the machine, Host a
- * site whose name is made to resolve to loopback, and Origin any other site in the browser.
+ * Refuses HTTP requests that do not come from the dashboard's own page. A random token keeps out
+ * other users of the machine, the Host check stops DNS rebinding, and the Origin check stops other
+ * sites that are open in the browser.
  *
- * <p>The token is the first part of every path. A cookie would also go to all other local ports.
+ * <p>The token is the first part of every path, because a cookie would also be sent to every other
+ * local port.
  */
-final class Door {
-  /** With any port, since an SSH tunnel may change it. */
+final class RequestGuard {
+  /** Any port is accepted, since an SSH tunnel may change it. */
   private static final Pattern HOST = Pattern.compile("(127\\.0\\.0\\.1|localhost)(:\\d{1,5})?");
 
   private final String root;
 
-  Door() {
+  RequestGuard() {
     byte[] token = new byte[16];
     new SecureRandom().nextBytes(token);
     root = "/" + HexFormat.of().formatHex(token) + "/";
@@ -33,7 +35,7 @@ final class Door {
     return root;
   }
 
-  /** Returns why the request may not come in, or null if it may. */
+  /** Returns the response that refuses the request, or null if the request is allowed. */
   @Nullable Response refusal(HttpExchange exchange) {
     Headers headers = exchange.getRequestHeaders();
     String host = headers.getFirst("Host");

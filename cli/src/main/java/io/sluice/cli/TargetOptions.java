@@ -1,8 +1,8 @@
 package io.sluice.cli;
 
-import io.sluice.cli.live.JvmSource;
-import io.sluice.cli.live.Source;
-import io.sluice.cli.live.StoreSource;
+import io.sluice.cli.live.JvmTarget;
+import io.sluice.cli.live.StoreTarget;
+import io.sluice.cli.live.Target;
 import io.sluice.cli.text.Printer;
 import io.sluice.internal.store.StoreException;
 import java.sql.SQLException;
@@ -12,7 +12,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say which queues to watch. */
-final class SourceOptions {
+final class TargetOptions {
   @Option(
       names = "--pid",
       paramLabel = "PID",
@@ -24,23 +24,23 @@ final class SourceOptions {
   @Option(
       names = "--interval",
       paramLabel = "SECONDS",
-      converter = Seconds.class,
+      converter = SecondsConverter.class,
       defaultValue = "1",
       description = "The time between looks. Default: ${DEFAULT-VALUE}.")
   private Duration interval = Duration.ZERO;
 
-  Source open() throws SQLException, StoreException {
+  Target open() throws SQLException, StoreException {
     if ((pid != null) == store.hasUrl()) {
-      throw new Misuse("give either --pid, or --store and --name");
+      throw new UsageException("give either --pid, or --store and --name");
     }
     if (pid != null) {
-      return JvmSource.attach(pid, store.name());
+      return JvmTarget.attach(pid, store.name());
     }
-    StoreSource source = store.open(StoreSource::new);
-    if (!source.hasPolicy()) {
+    StoreTarget target = store.open(StoreTarget::new);
+    if (!target.hasPolicy()) {
       Printer.err().line("sluice: warning: the store has no policy named \"", store.name() + "\".");
     }
-    return source;
+    return target;
   }
 
   Duration interval() {

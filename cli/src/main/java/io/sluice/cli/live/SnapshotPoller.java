@@ -11,18 +11,18 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes snapshots on a thread of its own. The source bears one viewer however many look, and a view
- * stays alive, and says so, when the source does not.
+ * Takes snapshots of a target on a background thread. The target is polled once however many
+ * viewers there are, and a view keeps responding when the target does not.
  */
-public final class Watcher implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
+public final class SnapshotPoller implements AutoCloseable {
+  private static final Duration STALE_AFTER = Duration.ofSeconds(5);
 
-  /** After a slow snapshot it rests so many times as long, to spare a source that is swamped. */
+  /** The pause is at least this many times the last snapshot's time, to spare a busy target. */
   private static final int REST_FACTOR = 4;
 
   private static final Duration LONGEST_REST = Duration.ofSeconds(10);
 
-  private final Source source;
+  private final Target target;
   private final Duration interval;
   private final Consumer<Snapshot> listener;
   private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
@@ -30,13 +30,13 @@ public final class Watcher implements AutoCloseable {
   private volatile @Nullable String failure;
 
   /** Gives the listener a first snapshot before it returns, or fails. */
-  public Watcher(Source source, Duration interval, Consumer<Snapshot> listener)
+  public SnapshotPoller(Target target, Duration interval, Consumer<Snapshot> listener)
       throws SQLException {
-    this.source = source;
+    this.target = target;
     this.interval = interval;
     this.listener = listener;
     take();
-    // The first is slow for loading classes, which says nothing of the source.
+    // Ignore how long the first snapshot took, because most of that was class loading.
     scheduleNext(0);
   }
 
@@ -44,7 +44,7 @@ public final class Watcher implements AutoCloseable {
   public @Nullable String problem() {
     String failed = failure;
     Duration late = Duration.ofNanos(System.nanoTime() - dueAt);
-    return failed == null && late.compareTo(PATIENCE) > 0
+    return failed == null && late.compareTo(STALE_AFTER) > 0
         ? "No answer for " + late.toSeconds() + " s."
         : failed;
   }
@@ -52,7 +52,7 @@ public final class Watcher implements AutoCloseable {
   /** Returns how long it took, in nanoseconds. */
   private long take() throws SQLException {
     long start = System.nanoTime();
-    listener.accept(Snapshot.take(source));
+    listener.accept(Snapshot.take(target));
     failure = null;
     return System.nanoTime() - start;
   }

@@ -14,7 +14,7 @@ import java.util.function.ToLongFunction;
  * @param instances those in use, busiest first; none unless the queue is a template
  * @param totals what has been counted since the queues started, by column
  */
-public record Queue(
+public record QueueSnapshot(
     String name, Load load, boolean paused, List<Instance> instances, Map<String, Long> totals) {
 
   private static final List<String> TOTALS =
@@ -40,12 +40,12 @@ public record Queue(
   public record Instance(String name, long running, long waiting, long limit) {}
 
   /** Sums the rows of {@code SHOW QUEUES} that have this template. */
-  static Queue of(String template, List<Row> rows) {
+  static QueueSnapshot of(String template, List<Row> rows) {
     // A row under a template's own name has the totals of instances that are gone, and no slots.
     List<Instance> instances =
         rows.stream()
             .filter(row -> !row.text("queue").equals(template))
-            .map(Queue::instance)
+            .map(QueueSnapshot::instance)
             .sorted(BUSIEST_FIRST)
             .toList();
     Row any = rows.get(0);
@@ -59,19 +59,20 @@ public record Queue(
             any.number("wait_p99_ms"));
     var totals = new LinkedHashMap<String, Long>();
     TOTALS.forEach(column -> totals.put(column, sum(rows, row -> row.count(column))));
-    return new Queue(template, load, Boolean.parseBoolean(any.text("paused")), instances, totals);
+    return new QueueSnapshot(
+        template, load, Boolean.parseBoolean(any.text("paused")), instances, totals);
   }
 
-  /** Returns at most so many queues, by name. The quietest are left out. */
-  public static List<Queue> busiest(List<Queue> queues, int most) {
+  /** Returns the {@code most} busiest queues, sorted by name. */
+  public static List<QueueSnapshot> busiest(List<QueueSnapshot> queues, int most) {
     return queues.stream()
         .sorted(
-            Comparator.<Queue>comparingLong(queue -> queue.load.waiting)
+            Comparator.<QueueSnapshot>comparingLong(queue -> queue.load.waiting)
                 .thenComparingLong(queue -> queue.load.running)
                 .thenComparingLong(queue -> queue.total("admitted"))
                 .reversed())
         .limit(most)
-        .sorted(Comparator.comparing(Queue::name))
+        .sorted(Comparator.comparing(QueueSnapshot::name))
         .toList();
   }
 

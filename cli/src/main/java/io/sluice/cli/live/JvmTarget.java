@@ -20,8 +20,8 @@ import javax.management.remote.JMXServiceURL;
 import org.jspecify.annotations.Nullable;
 
 /** Queues in another JVM on this machine, reached through its JMX bean as JConsole would. */
-public final class JvmSource implements Source {
-  /** Root may watch anyone's JVM, and this jar has classes that must not be built on its word. */
+public final class JvmTarget implements Target {
+  /** Deserializes only the JDK's classes, since root may be watching a JVM that it cannot trust. */
   private static final String JDK_ONLY =
       "java.base/*;java.rmi/*;java.management/*;java.management.rmi/*;!*";
 
@@ -29,7 +29,7 @@ public final class JvmSource implements Source {
   private final JMXConnector connector;
   private final ObjectName bean;
 
-  private JvmSource(long pid, JMXConnector connector, ObjectName bean) {
+  private JvmTarget(long pid, JMXConnector connector, ObjectName bean) {
     this.pid = pid;
     this.connector = connector;
     this.bean = bean;
@@ -41,7 +41,7 @@ public final class JvmSource implements Source {
    * @param name of the set of queues; not needed where the JVM has only one
    */
   @SuppressWarnings("BanJNDI") // The address is a local JVM's, and what it sends is filtered.
-  public static JvmSource attach(long pid, @Nullable String name) throws SQLException {
+  public static JvmTarget attach(long pid, @Nullable String name) throws SQLException {
     // Attaching sends SIGQUIT, which would end any process but a JVM.
     if (VirtualMachine.list().stream().noneMatch(jvm -> jvm.id().equals(Long.toString(pid)))) {
       throw new SQLException(
@@ -59,7 +59,7 @@ public final class JvmSource implements Source {
         jvm.detach();
       }
       JMXConnector connector = JMXConnectorFactory.connect(new JMXServiceURL(address));
-      return new JvmSource(pid, connector, find(pid, connector, name));
+      return new JvmTarget(pid, connector, find(pid, connector, name));
     } catch (AttachNotSupportedException | IOException | JMException e) {
       throw new SQLException("can't attach to process " + pid + ": " + e.getMessage(), e);
     }

@@ -1,8 +1,8 @@
 package io.sluice.cli.demo;
 
 import io.sluice.Sluice;
-import io.sluice.cli.demo.Shop.Query;
-import io.sluice.cli.live.Source;
+import io.sluice.cli.demo.ShopDatabase.Query;
+import io.sluice.cli.live.Target;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,8 +10,8 @@ import java.util.Properties;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongSupplier;
 
-/** Load that comes in waves and never ends, to give a live view something to show. */
-public final class BusyDay {
+/** Endless load from several users, which comes in waves, for {@code sluice demo --dashboard}. */
+public final class MixedLoad {
   private static final String POLICY =
       """
       {
@@ -35,26 +35,26 @@ public final class BusyDay {
   private static final List<String> TENANTS =
       List.of("acme", "acme", "acme", "acme", "globex", "globex", "initech", "umbrella");
 
-  private final Shop shop = new Shop();
-  private final List<Clients> clients = new ArrayList<>();
+  private final ShopDatabase shop = new ShopDatabase();
+  private final List<ClientThreads> clients = new ArrayList<>();
 
   /** Starts the load. */
-  public BusyDay() throws SQLException {
+  public MixedLoad() throws SQLException {
     start("storefront", "shop", "web", 12, Query.HISTORY, wave(23, 2, 2500));
     start("ann", "finance", "notebook", 8, Query.REPORT, wave(41, 200, 12_000));
     start("raj", "marketing", "dashboards", 12, Query.REPORT, wave(67, 200, 16_000));
     start("etl", "warehouse", "nightly-export", 4, Query.EXPORT, wave(53, 100, 40_000));
   }
 
-  public Source source() throws SQLException {
-    return Shop.source(POLICY);
+  public Target target() throws SQLException {
+    return ShopDatabase.target(POLICY);
   }
 
-  /** Returns only by an interrupt. */
-  public void runOn() throws InterruptedException {
+  /** Keeps the load running, and discards its timings so that they do not pile up. */
+  public void runUntilInterrupted() throws InterruptedException {
     while (true) {
       Thread.sleep(1000);
-      clients.forEach(Clients::reset);
+      clients.forEach(ClientThreads::reset);
     }
   }
 
@@ -62,19 +62,19 @@ public final class BusyDay {
       String user, String project, String source, int count, Query query, LongSupplier pause)
       throws SQLException {
     shop.createUser(user);
-    Properties settings = Shop.settings(POLICY);
-    Clients.Work work =
+    Properties settings = ShopDatabase.settings(POLICY);
+    ClientThreads.Work work =
         () -> {
           String tenant = TENANTS.get(ThreadLocalRandom.current().nextInt(TENANTS.size()));
           try (var scope =
               Sluice.scope().project(project).source(source).partition(tenant).open()) {
-            query.run(Shop.connect(user, settings));
+            query.run(ShopDatabase.connect(user, settings));
           }
         };
-    clients.add(new Clients(count, pause, work));
+    clients.add(new ClientThreads(count, pause, work));
   }
 
-  /** Random pauses, whose bound swings between two times, starting at the shorter. */
+  /** Returns random pauses, whose upper bound swings between the shortest and longest time. */
   private static LongSupplier wave(int periodSeconds, int shortestMillis, int longestMillis) {
     long start = System.nanoTime();
     return () -> {

@@ -2,7 +2,7 @@ package io.sluice.cli.demo;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.sluice.cli.text.Ink;
+import io.sluice.cli.text.Numbers;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Threads that each run a query over and over, and time it. */
-final class Clients implements AutoCloseable {
+final class ClientThreads implements AutoCloseable {
   interface Work {
     void run() throws SQLException;
   }
@@ -24,9 +24,11 @@ final class Clients implements AutoCloseable {
       return sortedMillis.size();
     }
 
-    /** By nearest rank. */
+    /** Formats a percentile, found by nearest rank. */
     String percentile(int percent) {
-      return count() == 0 ? "-" : Ink.millis(sortedMillis.get((count() * percent + 99) / 100 - 1));
+      return count() == 0
+          ? "-"
+          : Numbers.millis(sortedMillis.get((count() * percent + 99) / 100 - 1));
     }
   }
 
@@ -35,8 +37,8 @@ final class Clients implements AutoCloseable {
   private final Queue<Double> millis = new ConcurrentLinkedQueue<>();
   private volatile @Nullable SQLException failure;
 
-  /** Starts them. */
-  Clients(int count, LongSupplier pauseMillis, Work work) {
+  /** Starts the threads. */
+  ClientThreads(int count, LongSupplier pauseMillis, Work work) {
     for (int i = 0; i < count; i++) {
       var thread = new Thread(() -> repeat(work, pauseMillis), "demo-client");
       thread.setDaemon(true);

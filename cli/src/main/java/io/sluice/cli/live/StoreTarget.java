@@ -7,11 +7,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The queues that processes share through a store, seen with the rights of the store's user. */
-public final class StoreSource implements Source {
+public final class StoreTarget implements Target {
   private final AdminFacade admin;
   private final String name;
 
-  public StoreSource(String url, @Nullable String user, @Nullable String password, String name)
+  public StoreTarget(String url, @Nullable String user, @Nullable String password, String name)
       throws StoreException {
     AdminFacade found = AdminFacade.find(url, user, password, name);
     if (found == null) {

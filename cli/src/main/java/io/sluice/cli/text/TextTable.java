@@ -6,9 +6,9 @@ import java.util.List;
 import org.jline.utils.AttributedString;
 import org.jline.utils.AttributedStringBuilder;
 
-/** Cells in aligned columns. */
-public final class Table {
-  /** A longer cell pushes its own row aside, rather than widen every row. */
+/** Lays out rows of styled cells in aligned columns. */
+public final class TextTable {
+  /** A longer cell shifts the rest of its own row, instead of widening the column. */
   private static final int MAX_PADDED = 48;
 
   private static final String RIGHT = ">";
@@ -16,16 +16,16 @@ public final class Table {
   private final List<List<AttributedString>> rows = new ArrayList<>();
   private final List<String> headings;
 
-  /** A heading that starts with {@code >} aligns its column to the right. There may be none. */
-  public Table(String... headings) {
+  /** Headings are optional. One that starts with {@code >} aligns its column to the right. */
+  public TextTable(String... headings) {
     this.headings = List.of(headings);
     if (headings.length > 0) {
-      row(this.headings.stream().map(text -> Ink.FAINT.of(text.replace(RIGHT, ""))).toArray());
+      row(this.headings.stream().map(text -> Style.FAINT.of(text.replace(RIGHT, ""))).toArray());
     }
   }
 
   public void row(Object... cells) {
-    rows.add(Arrays.stream(cells).map(Ink::join).toList());
+    rows.add(Arrays.stream(cells).map(Style::join).toList());
   }
 
   public List<AttributedString> lines() {
@@ -40,17 +40,17 @@ public final class Table {
 
   private AttributedString line(List<AttributedString> row, int[] widths) {
     var line = new AttributedStringBuilder();
-    int owed = 0;
+    int pendingSpaces = 0;
     for (int i = 0; i < row.size(); i++) {
       AttributedString cell = row.get(i);
       int padding = Math.max(0, widths[i] - cell.columnLength());
       boolean right = i < headings.size() && headings.get(i).startsWith(RIGHT);
-      owed += right ? padding : 0;
+      pendingSpaces += right ? padding : 0;
       if (cell.length() > 0) {
-        line.append(" ".repeat(owed)).append(cell);
-        owed = 0;
+        line.append(" ".repeat(pendingSpaces)).append(cell);
+        pendingSpaces = 0;
       }
-      owed += 2 + (right ? 0 : padding);
+      pendingSpaces += 2 + (right ? 0 : padding);
     }
     return line.toAttributedString();
   }

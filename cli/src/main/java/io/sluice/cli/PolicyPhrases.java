@@ -2,7 +2,7 @@ package io.sluice.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.sluice.cli.text.Ink;
+import io.sluice.cli.text.Numbers;
 import io.sluice.internal.policy.Durations;
 import io.sluice.internal.policy.QueueSpec;
 import io.sluice.internal.policy.Rule;
@@ -10,24 +10,25 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Parts of a policy in plain words. */
-final class Words {
-  private Words() {}
+/** Phrases that describe parts of a policy, shared by {@code check} and {@code explain}. */
+final class PolicyPhrases {
+  private PolicyPhrases() {}
 
   /** Says what one instance of a queue allows. */
   static String limits(QueueSpec queue) {
     List<String> parts = new ArrayList<>();
-    String slots = Ink.count(queue.maxConcurrent()) + " at once";
+    String slots = Numbers.count(queue.maxConcurrent()) + " at once";
     if (queue.dynamic()) {
       slots = "a dynamic limit" + (queue.maxConcurrent() == 0 ? "" : " of at most " + slots);
     }
     parts.add(slots);
     if (queue.maxQueued() != QueueSpec.UNSET) {
-      parts.add((queue.maxQueued() == 0 ? "none" : Ink.count(queue.maxQueued())) + " may wait");
+      parts.add((queue.maxQueued() == 0 ? "none" : Numbers.count(queue.maxQueued())) + " may wait");
     }
     QueueSpec.Rate rate = queue.rate();
     if (rate != null) {
-      parts.add(Ink.count(rate.limit()) + " may start in any " + Durations.format(rate.period()));
+      parts.add(
+          Numbers.count(rate.limit()) + " may start in any " + Durations.format(rate.period()));
     }
     if (queue.fair()) {
       parts.add("projects take fair turns");

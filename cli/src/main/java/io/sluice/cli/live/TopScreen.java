@@ -1,6 +1,7 @@
 package io.sluice.cli.live;
 
-import io.sluice.cli.text.Ink;
+import io.sluice.cli.text.Numbers;
+import io.sluice.cli.text.Style;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -21,13 +22,13 @@ import org.jline.utils.NonBlockingReader;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Help.Ansi;
 
-/** The live view that fills a terminal. */
-public final class Screen {
+/** The full-screen live view of {@code sluice top}. */
+public final class TopScreen {
   private static final long FRAME_MILLIS = 200;
   private static final int MOST_INSTANCES = 8;
   private static final int CONTROL_C = 3;
 
-  private Screen() {}
+  private TopScreen() {}
 
   /** Returns whether both input and output are a terminal that can be redrawn. */
   public static boolean isAvailable() {
@@ -46,13 +47,13 @@ public final class Screen {
         .build();
   }
 
-  /** Shows the source until the user quits, and leaves the terminal as it was. */
-  public static void show(Source source, Duration interval) throws IOException, SQLException {
+  /** Shows the target until the user quits, and leaves the terminal as it was. */
+  public static void show(Target target, Duration interval) throws IOException, SQLException {
     var latest = new AtomicReference<>(new Snapshot(List.of(), List.of()));
-    try (var watcher = new Watcher(source, interval, latest::set);
+    try (var poller = new SnapshotPoller(target, interval, latest::set);
         Terminal terminal = open()) {
       terminal.enterRawMode();
-      // As a key, Ctrl-C leaves through the finally block.
+      // Read Ctrl-C as a key and not a signal, so that the finally block restores the screen.
       Attributes raw = terminal.getAttributes();
       raw.setLocalFlag(Attributes.LocalFlag.ISIG, false);
       terminal.setAttributes(raw);
@@ -71,7 +72,7 @@ public final class Screen {
             display.resize(size);
           }
           Snapshot snapshot = Objects.requireNonNull(latest.get());
-          display.update(frame(source.name(), snapshot, watcher.problem(), size), 0);
+          display.update(frame(target.name(), snapshot, poller.problem(), size), 0);
         } while (!quits(terminal.reader().read(FRAME_MILLIS)));
       } finally {
         Runtime.getRuntime().removeShutdownHook(onKill);
@@ -94,9 +95,11 @@ public final class Screen {
   private static List<AttributedString> frame(
       String name, Snapshot snapshot, @Nullable String problem, Size size) {
     List<AttributedString> lines = new ArrayList<>();
-    lines.add(Ink.join(Ink.BOLD.of("sluice top"), "  ", Ink.FAINT.of("q quits"), "  ", name));
+    lines.add(Style.join(Style.BOLD.of("sluice top"), "  ", Style.FAINT.of("q quits"), "  ", name));
     lines.add(
-        problem == null ? Tables.totals(snapshot.totals()) : Ink.BAD.of("Out of date: " + problem));
+        problem == null
+            ? SnapshotTables.totals(snapshot.totals())
+            : Style.BAD.of("Out of date: " + problem));
     lines.add(AttributedString.EMPTY);
     int room = Math.max(4, size.getRows() - lines.size() - 1);
     lines.addAll(
@@ -114,15 +117,16 @@ public final class Screen {
         .collect(Collectors.toCollection(ArrayList::new));
   }
 
-  /** Gives up instances before queues, and the quietest queues before the others. */
-  private static List<AttributedString> queues(List<Queue> queues, int rows, int columns) {
+  /** Fits the queues into the rows, by dropping first instances and then the quietest queues. */
+  private static List<AttributedString> queues(List<QueueSnapshot> queues, int rows, int columns) {
     if (queues.size() >= rows) {
       int shown = rows - 2;
       return withRest(
-          Tables.queues(Queue.busiest(queues, shown), 0, columns), queues.size() - shown);
+          SnapshotTables.queues(QueueSnapshot.busiest(queues, shown), 0, columns),
+          queues.size() - shown);
     }
     for (int instances = MOST_INSTANCES; ; instances--) {
-      List<AttributedString> lines = Tables.queues(queues, instances, columns);
+      List<AttributedString> lines = SnapshotTables.queues(queues, instances, columns);
       if (lines.size() <= rows) {
         return lines;
       }
@@ -131,15 +135,16 @@ public final class Screen {
 
   private static List<AttributedString> queries(Snapshot snapshot, int rows) {
     int total = snapshot.queries().size();
-    List<Query> shown =
-        Query.some(snapshot.queries(), total < rows ? total : Math.max(0, rows - 2));
-    return withRest(Tables.queries(shown), total - shown.size());
+    List<QuerySnapshot> shown =
+        QuerySnapshot.firstOfEachState(
+            snapshot.queries(), total < rows ? total : Math.max(0, rows - 2));
+    return withRest(SnapshotTables.queries(shown), total - shown.size());
   }
 
   private static List<AttributedString> withRest(List<AttributedString> table, int rest) {
     List<AttributedString> lines = new ArrayList<>(table);
     if (rest > 0) {
-      lines.add(Ink.FAINT.of("and " + Ink.count(rest) + " more"));
+      lines.add(Style.FAINT.of("and " + Numbers.count(rest) + " more"));
     }
     return lines;
   }

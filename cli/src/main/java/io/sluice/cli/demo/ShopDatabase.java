@@ -2,8 +2,8 @@ package io.sluice.cli.demo;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import io.sluice.cli.live.ConnectionSource;
-import io.sluice.cli.live.Source;
+import io.sluice.cli.live.ConnectionTarget;
+import io.sluice.cli.live.Target;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -17,14 +17,14 @@ import java.util.concurrent.ThreadLocalRandom;
 import javax.sql.DataSource;
 
 /** A table of orders in an embedded H2 database, and the queries that its users run. */
-final class Shop implements AutoCloseable {
+final class ShopDatabase implements AutoCloseable {
   static final int ORDERS = 200_000;
   static final String ADMIN = "dba";
 
   private static final int CUSTOMERS = 100;
   private static final String DATABASE = "h2:mem:shop";
 
-  /** Each takes one number, which is drawn at random. */
+  /** The demo's queries. Each has one parameter, which gets a random number. */
   enum Query {
     /** Reads one customer's orders, through an index. */
     HISTORY("SELECT product, SUM(amount) FROM orders WHERE customer = ? GROUP BY product"),
@@ -60,7 +60,7 @@ final class Shop implements AutoCloseable {
 
   private final List<HikariDataSource> pools = new ArrayList<>();
 
-  Shop() throws SQLException {
+  ShopDatabase() throws SQLException {
     owner =
         DriverManager.getConnection("jdbc:" + DATABASE + ";OPTIMIZE_REUSE_RESULTS=0", ADMIN, "");
     execute(
@@ -101,9 +101,9 @@ final class Shop implements AutoCloseable {
         "jdbc:sluice:" + DATABASE + ";USER=" + user + ";PASSWORD=", settings);
   }
 
-  /** Looks at a policy's queues as {@link #ADMIN}. */
-  static Source source(String policy) throws SQLException {
-    return new ConnectionSource(
+  /** Connects to the policy's queues as {@link #ADMIN}. */
+  static Target target(String policy) throws SQLException {
+    return new ConnectionTarget(
         "the demo's shop, on embedded H2", connect(ADMIN, settings(policy)));
   }
 

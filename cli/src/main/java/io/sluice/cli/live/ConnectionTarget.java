@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The queues that a Sluice connection goes through. */
-public record ConnectionSource(String name, Connection connection) implements Source {
+public record ConnectionTarget(String name, Connection connection) implements Target {
   @Override
   public List<Row> run(String sql) throws SQLException {
     try (Statement statement = connection.createStatement();

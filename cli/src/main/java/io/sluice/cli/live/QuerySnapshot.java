@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * @param millis how long it has waited, or else how long it has held its admission
  * @param cancellable whether the viewer may cancel it, and so also see its SQL
  */
-public record Query(
+public record QuerySnapshot(
     String id,
     String state,
     long position,
@@ -30,9 +30,9 @@ public record Query(
   public static final String WAITING = "WAITING";
   public static final String IDLE = "IDLE";
 
-  static Query of(Row row) {
+  static QuerySnapshot of(Row row) {
     String state = row.text("state");
-    return new Query(
+    return new QuerySnapshot(
         row.text("id"),
         state,
         row.count("position"),
@@ -48,9 +48,9 @@ public record Query(
         row.values().get("sql") != null);
   }
 
-  /** Returns the first holders and the first waiters, so that neither crowds the others out. */
-  public static List<Query> some(List<Query> queries, int most) {
-    List<Query> waiters = queries.stream().filter(Query::waits).toList();
+  /** Returns the first holders and the first waiters, so that neither group hides the other. */
+  public static List<QuerySnapshot> firstOfEachState(List<QuerySnapshot> queries, int most) {
+    List<QuerySnapshot> waiters = queries.stream().filter(QuerySnapshot::waits).toList();
     int holders = Math.max(most / 2, most - waiters.size());
     return Stream.concat(
             queries.stream().filter(query -> !query.waits()).limit(holders), waiters.stream())

@@ -1,8 +1,0 @@
-package io.sluice.cli;
-
-/** Options that are each well formed don't go together. */
-final class Misuse extends RuntimeException {
-  Misuse(String message) {
-    super(message);
-  }
-}
