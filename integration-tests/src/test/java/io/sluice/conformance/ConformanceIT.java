@@ -7,23 +7,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.Scope;
 import io.sluice.Sluice;
-import io.sluice.testing.QueueFixture;
 import io.sluice.testing.Vendor;
 import io.sluice.testing.Vendor.Shop;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
-import java.sql.Statement;
 import java.util.concurrent.Future;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -31,7 +26,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @ParameterizedClass
 @EnumSource(Vendor.class)
 @Timeout(120)
-class ConformanceIT {
+class ConformanceIT extends OneSlotFixture {
   private static final String RULES =
       """
       { "source": "impatient", "queueTimeout": -1, "queues": ["only"] },
@@ -41,26 +36,10 @@ class ConformanceIT {
       """;
 
   @Parameter Vendor vendor;
-  @TempDir Path folder;
-  private Shop shop;
-  private QueueFixture queues;
-  private Connection connection;
-  private Statement statement;
 
   @BeforeEach
   void connect() throws Exception {
-    shop = vendor.newShop(folder);
-    queues = new QueueFixture(folder, QueueFixture.oneSlot(RULES));
-    connection = queues.connect(shop);
-    statement = connection.createStatement();
-  }
-
-  @AfterEach
-  void close() throws SQLException {
-    if (connection != null) {
-      connection.close();
-      queues.close();
-    }
+    connect(vendor, RULES);
   }
 
   @Test

@@ -6,28 +6,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.zaxxer.hikari.HikariDataSource;
 import io.sluice.PlainUrlDriver;
 import io.sluice.SluiceDataSource;
-import io.sluice.testing.QueueFixture;
 import io.sluice.testing.Vendor;
-import io.sluice.testing.Vendor.Shop;
 import java.io.StringReader;
-import java.nio.file.Path;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.postgresql.PGConnection;
 import org.postgresql.PGResultSetMetaData;
 import org.postgresql.PGStatement;
@@ -39,28 +33,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** The ways in which other JDBC wrappers have broken their clients, each with a report of it. */
 @Timeout(120)
-class WrapperHazardsIT {
-  @TempDir Path folder;
-  private QueueFixture queues;
-  private Shop shop;
-  private Connection connection;
-  private Statement statement;
-
-  private void connect(Vendor vendor) throws Exception {
-    shop = vendor.newShop(folder);
-    queues = QueueFixture.ofOneSlot(folder);
-    connection = queues.connect(shop);
-    statement = connection.createStatement();
-  }
-
-  @AfterEach
-  void close() throws SQLException {
-    if (connection != null) {
-      connection.close();
-      queues.close();
-    }
-  }
-
+class WrapperHazardsIT extends OneSlotFixture {
   /** open-telemetry/opentelemetry-java-instrumentation#13580: Hibernate keys a map by it. */
   @Test
   void aResultLeadsBackToTheStatementThatMadeIt() throws Exception {
