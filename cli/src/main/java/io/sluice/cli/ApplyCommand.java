@@ -2,8 +2,8 @@ package io.sluice.cli;
 
 import io.sluice.cli.text.Ink;
 import io.sluice.cli.text.Printer;
-import io.sluice.internal.policy.InvalidPolicyException;
 import io.sluice.internal.policy.Overrides;
+import io.sluice.internal.policy.read.InvalidPolicyException;
 import io.sluice.internal.runtime.PolicyStore;
 import io.sluice.internal.store.StoreException;
 import io.sluice.internal.store.StoredPolicy;

@@ -2,8 +2,8 @@ package io.sluice.cli;
 
 import io.sluice.cli.text.Ink;
 import io.sluice.cli.text.Printer;
-import io.sluice.internal.policy.InvalidPolicyException;
-import io.sluice.internal.policy.InvalidPolicyException.Fault;
+import io.sluice.internal.policy.read.InvalidPolicyException;
+import io.sluice.internal.policy.read.InvalidPolicyException.Fault;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

@@ -1,10 +1,10 @@
 package io.sluice.cli;
 
-import io.sluice.internal.policy.InvalidPolicyException;
-import io.sluice.internal.policy.InvalidPolicyException.Fault;
 import io.sluice.internal.policy.Policy;
 import io.sluice.internal.policy.PolicyReader;
-import io.sluice.internal.policy.PolicySource;
+import io.sluice.internal.policy.read.InvalidPolicyException;
+import io.sluice.internal.policy.read.InvalidPolicyException.Fault;
+import io.sluice.internal.policy.read.PolicySource;
 import java.util.List;
 
 /** A policy that the command line names, read as by a driver that has a store. */

@@ -3,9 +3,9 @@ package io.sluice.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.sluice.cli.text.Ink;
-import io.sluice.internal.policy.Durations;
 import io.sluice.internal.policy.QueueSpec;
-import io.sluice.internal.policy.Rule;
+import io.sluice.internal.policy.match.Rule;
+import io.sluice.internal.policy.read.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.sluice.cli.live;
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
 import io.sluice.internal.admin.OpenTables;
-import io.sluice.internal.policy.Spelling;
+import io.sluice.internal.support.Spelling;
 import java.io.IOException;
 import java.io.ObjectInputFilter;
 import java.sql.SQLException;

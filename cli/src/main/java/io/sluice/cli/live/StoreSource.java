@@ -3,7 +3,7 @@ package io.sluice.cli.live;
 import io.sluice.internal.admin.Command;
 import io.sluice.internal.admin.CommandException;
 import io.sluice.internal.config.Settings;
-import io.sluice.internal.policy.InvalidPolicyException;
+import io.sluice.internal.policy.read.InvalidPolicyException;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.runtime.Caller;
 import io.sluice.internal.runtime.Onlooker;

@@ -1,6 +1,6 @@
 package io.sluice.cli.text;
 
-import io.sluice.internal.policy.Spelling;
+import io.sluice.internal.support.Spelling;
 import java.util.Locale;
 import org.jline.utils.AttributedString;
 import org.jline.utils.AttributedStringBuilder;

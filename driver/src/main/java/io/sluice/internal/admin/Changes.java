@@ -1,6 +1,6 @@
 package io.sluice.internal.admin;
 
-import static io.sluice.internal.policy.Spelling.quote;
+import static io.sluice.internal.support.Spelling.quote;
 
 import io.sluice.internal.policy.InvalidChangeException;
 import io.sluice.internal.policy.Option;

@@ -5,7 +5,7 @@ import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.runtime.Caller;
 import io.sluice.internal.runtime.Engine;
 import io.sluice.internal.runtime.Operator;
-import io.sluice.internal.sql.Dialect;
+import io.sluice.internal.sql.lex.Dialect;
 import java.util.Map;
 import javax.management.MBeanException;
 import javax.management.MBeanOperationInfo;

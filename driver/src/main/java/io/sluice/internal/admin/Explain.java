@@ -2,13 +2,13 @@ package io.sluice.internal.admin;
 
 import io.sluice.internal.policy.Explanation;
 import io.sluice.internal.policy.Policy;
-import io.sluice.internal.policy.Request;
 import io.sluice.internal.policy.Route;
-import io.sluice.internal.policy.Spelling;
+import io.sluice.internal.policy.match.Request;
 import io.sluice.internal.queue.Chain;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.runtime.Operations;
 import io.sluice.internal.sql.SqlFacts;
+import io.sluice.internal.support.Spelling;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;

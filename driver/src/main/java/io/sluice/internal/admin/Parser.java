@@ -1,8 +1,8 @@
 package io.sluice.internal.admin;
 
 import io.sluice.internal.policy.Option;
-import io.sluice.internal.policy.Spelling;
 import io.sluice.internal.sql.SqlFacts;
+import io.sluice.internal.support.Spelling;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

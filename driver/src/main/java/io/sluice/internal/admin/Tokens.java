@@ -1,6 +1,6 @@
 package io.sluice.internal.admin;
 
-import io.sluice.internal.policy.Spelling;
+import io.sluice.internal.support.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,12 +1,12 @@
 package io.sluice.internal.config;
 
 import io.sluice.Priority;
-import io.sluice.internal.policy.Request;
-import io.sluice.internal.policy.Spelling;
+import io.sluice.internal.policy.match.Request;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
-import io.sluice.internal.sql.Dialect;
 import io.sluice.internal.sql.SqlFacts;
+import io.sluice.internal.sql.lex.Dialect;
+import io.sluice.internal.support.Spelling;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,11 @@ public record Hints(
     Map<String, String> tags) {
 
   private static final List<String> COMMENT_KEYS =
-      List.of(Setting.SOURCE.key, Setting.PROJECT.key, Setting.PRIORITY.key, Setting.PARTITION.key);
+      List.of(
+          Setting.SOURCE.key(),
+          Setting.PROJECT.key(),
+          Setting.PRIORITY.key(),
+          Setting.PARTITION.key());
 
   /** A misspelt hint is refused: ignored, it would put a statement in the wrong queue unseen. */
   public static Hints ofComments(Map<String, String> pairs) throws Refusal {
@@ -39,10 +43,10 @@ public record Hints(
       }
     }
     return new Hints(
-        pairs.get(Setting.SOURCE.key),
-        pairs.get(Setting.PROJECT.key),
-        priority(pairs.get(Setting.PRIORITY.key), Reason.QUERY_REJECTED),
-        pairs.get(Setting.PARTITION.key),
+        pairs.get(Setting.SOURCE.key()),
+        pairs.get(Setting.PROJECT.key()),
+        priority(pairs.get(Setting.PRIORITY.key()), Reason.QUERY_REJECTED),
+        pairs.get(Setting.PARTITION.key()),
         pairs);
   }
 

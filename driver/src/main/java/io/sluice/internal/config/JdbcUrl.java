@@ -1,8 +1,8 @@
 package io.sluice.internal.config;
 
-import io.sluice.internal.policy.Spelling;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
+import io.sluice.internal.support.Spelling;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -31,9 +31,9 @@ final class JdbcUrl {
     }
   }
 
-  final List<Parameter> ours = new ArrayList<>();
-  final String real;
-  private final List<Parameter> theirs = new ArrayList<>();
+  private final List<Parameter> sluiceParameters = new ArrayList<>();
+  private final String real;
+  private final List<Parameter> driverParameters = new ArrayList<>();
   private final String base;
 
   JdbcUrl(String url) {
@@ -48,18 +48,18 @@ final class JdbcUrl {
       String name = url.substring(at + 1, equals).strip();
       boolean hasValue = url.startsWith("=", equals);
       int start = hasValue ? equals + 1 : equals;
-      boolean isOurs = Setting.isOurs(name);
-      boolean json = isOurs && url.startsWith("{", start);
-      int end = nextSeparator(url, json ? endOfJson(url, start) : start, isOurs ? ";&" : "?;&");
-      while (lead == ';' && url.startsWith("&", end) && !startsOurs(url, end + 1)) {
+      boolean forSluice = Setting.isSluiceName(name);
+      boolean json = forSluice && url.startsWith("{", start);
+      int end = nextSeparator(url, json ? endOfJson(url, start) : start, forSluice ? ";&" : "?;&");
+      while (lead == ';' && url.startsWith("&", end) && !startsSluiceParameter(url, end + 1)) {
         end = nextSeparator(url, end + 1, ";&");
       }
       Parameter parameter = new Parameter(name, url.substring(start, end), lead != ';' && !json);
-      if (isOurs) {
-        ours.add(parameter);
+      if (forSluice) {
+        sluiceParameters.add(parameter);
         queryDropped |= lead == '?';
       } else {
-        theirs.add(parameter);
+        driverParameters.add(parameter);
         rest.append(queryDropped && lead == '&' ? '?' : lead).append(url, at + 1, end);
         queryDropped = false;
       }
@@ -68,35 +68,35 @@ final class JdbcUrl {
     real = rest.toString();
   }
 
+  /** Returns the parameters that are meant for Sluice. */
+  List<Parameter> sluiceParameters() {
+    return sluiceParameters;
+  }
+
+  /** Returns the URL for the real driver, which has none of Sluice's parameters. */
+  String realUrl() {
+    return real;
+  }
+
   /** The values that the real driver gets under a name, in any letter case. */
-  List<Parameter> theirs(String name) {
-    List<Parameter> found = new ArrayList<>(1);
-    for (Parameter parameter : theirs) {
-      if (parameter.name.equalsIgnoreCase(name)) {
-        found.add(parameter);
-      }
-    }
-    return found;
+  List<Parameter> driverParameters(String name) {
+    return driverParameters.stream()
+        .filter(parameter -> parameter.name.equalsIgnoreCase(name))
+        .toList();
   }
 
   /**
    * Whether the real driver surely gets this name: in the one spelling that all drivers honour, and
    * not in what some would take for part of another value.
    */
-  boolean hasTheirs(String name) {
+  boolean certainlyPasses(String name) {
     boolean mixed =
         real.contains(";")
             ? real.contains("?") || real.contains("&")
             : real.indexOf('?') != real.lastIndexOf('?');
-    if (mixed || real.contains("{")) {
-      return false;
-    }
-    for (Parameter parameter : theirs) {
-      if (parameter.name.equals(name)) {
-        return true;
-      }
-    }
-    return false;
+    return !mixed
+        && !real.contains("{")
+        && driverParameters.stream().anyMatch(parameter -> parameter.name.equals(name));
   }
 
   /** Names the database, without credentials: fit for a log, and the same for all its users. */
@@ -128,7 +128,7 @@ final class JdbcUrl {
       name.replace(assignment, name.length(), "..." + digest);
     }
     for (String key : List.of("databaseName", "database")) {
-      for (Parameter parameter : theirs(key)) {
+      for (Parameter parameter : driverParameters(key)) {
         name.append('/').append(parameter.text);
       }
     }
@@ -139,8 +139,8 @@ final class JdbcUrl {
     return base.substring(from).chars().allMatch(Character::isDigit);
   }
 
-  private static boolean startsOurs(String url, int at) {
-    return Setting.isOurs(url.substring(at, nextSeparator(url, at, "=;&")));
+  private static boolean startsSluiceParameter(String url, int at) {
+    return Setting.isSluiceName(url.substring(at, nextSeparator(url, at, "=;&")));
   }
 
   private static int nextSeparator(String url, int from, String separators) {

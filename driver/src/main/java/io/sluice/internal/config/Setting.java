@@ -1,8 +1,8 @@
 package io.sluice.internal.config;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every setting, with what tools show for it. */
@@ -27,24 +27,36 @@ public enum Setting {
 
   private static final Setting[] ALL = values();
 
-  public final String key;
-  public final String description;
+  private final String key;
+  private final String description;
 
-  /** {@code SLUICE_STORE_USER} for {@code sluice.storeUser}. */
-  final String variable;
+  private final String variable;
 
   Setting(String name, String description) {
     this.key = PREFIX + name;
     this.description = description;
-    StringBuilder words = new StringBuilder("SLUICE_");
-    for (int i = 0; i < name.length(); i++) {
-      words.append(Character.isUpperCase(name.charAt(i)) ? "_" : "").append(name.charAt(i));
-    }
-    variable = words.toString().toUpperCase(Locale.ROOT);
+    this.variable = "SLUICE_" + name.replaceAll("[A-Z]", "_$0").toUpperCase(Locale.ROOT);
+  }
+
+  /**
+   * Returns the name of the setting in a URL or in properties, such as {@code sluice.storeUser}.
+   */
+  public String key() {
+    return key;
+  }
+
+  /** Returns the description that tools show. */
+  public String description() {
+    return description;
+  }
+
+  /** Returns the name of the environment variable, such as {@code SLUICE_STORE_USER}. */
+  String variable() {
+    return variable;
   }
 
   /** Whether a name is meant for Sluice, be it spelt right or not. */
-  static boolean isOurs(String name) {
+  static boolean isSluiceName(String name) {
     return name.regionMatches(true, 0, PREFIX, 0, PREFIX.length())
         || name.equalsIgnoreCase(PRESTO_CONFIG);
   }
@@ -59,10 +71,6 @@ public enum Setting {
   }
 
   static List<String> keys() {
-    List<String> keys = new ArrayList<>();
-    for (Setting setting : ALL) {
-      keys.add(setting.key);
-    }
-    return keys;
+    return Stream.of(ALL).map(Setting::key).toList();
   }
 }

@@ -1,8 +1,8 @@
 package io.sluice.internal.config;
 
-import io.sluice.internal.policy.Spelling;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
+import io.sluice.internal.support.Spelling;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
@@ -36,12 +36,12 @@ public final class Settings {
       throws Refusal {
     this.url = new JdbcUrl(url);
     for (Setting setting : Setting.values()) {
-      put(setting, environment.get(setting.variable));
+      put(setting, environment.get(setting.variable()));
     }
     readSystem(system);
     realProperties = properties == null ? new Properties() : copy(properties);
     readProperties();
-    for (JdbcUrl.Parameter parameter : this.url.ours) {
+    for (JdbcUrl.Parameter parameter : this.url.sluiceParameters()) {
       Setting setting = known(parameter.name(), "the URL");
       checkNoPassword(setting, parameter.text());
       put(setting, parameter.value());
@@ -59,7 +59,7 @@ public final class Settings {
       throw new Refusal(
           Reason.INVALID_CONFIG,
           "in the URL, the value of "
-              + setting.key
+              + setting.key()
               + " runs on into a password. Correct the separator after it: parameters are written"
               + " as ?a=1&b=2 or as ;a=1;b=2.");
     }
@@ -69,7 +69,7 @@ public final class Settings {
   private void readSystem(Properties system) throws Refusal {
     for (Object key : system.keySet()) {
       if (key instanceof String name
-          && Setting.isOurs(name)
+          && Setting.isSluiceName(name)
           && (Setting.named(name) != null || nearest(name) != null)) {
         put(known(name, "the system properties"), system.getProperty(name));
       }
@@ -93,7 +93,7 @@ public final class Settings {
 
   private void readProperties() throws Refusal {
     for (Object key : realProperties.keySet().toArray()) {
-      if (key instanceof String name && Setting.isOurs(name.strip())) {
+      if (key instanceof String name && Setting.isSluiceName(name.strip())) {
         put(known(name.strip(), "the properties"), String.valueOf(realProperties.remove(key)));
       }
     }
@@ -137,7 +137,7 @@ public final class Settings {
   /** Sluice's settings alone, wherever each came from. */
   public Properties ours() {
     Properties ours = new Properties();
-    values.forEach((setting, value) -> ours.setProperty(setting.key, value));
+    values.forEach((setting, value) -> ours.setProperty(setting.key(), value));
     return ours;
   }
 
@@ -155,7 +155,7 @@ public final class Settings {
   }
 
   public String realUrl() {
-    return url.real;
+    return url.realUrl();
   }
 
   public Properties realProperties() {
@@ -173,7 +173,7 @@ public final class Settings {
    */
   public @Nullable String user() {
     Set<String> users = realValues("user");
-    boolean certain = realProperties.containsKey("user") || url.hasTheirs("user");
+    boolean certain = realProperties.containsKey("user") || url.certainlyPasses("user");
     return certain && users.size() == 1 ? users.iterator().next() : null;
   }
 
@@ -195,7 +195,7 @@ public final class Settings {
   /** The URL's values for a name of the real driver's, then the properties'. */
   private Set<String> realValues(String name) {
     Set<String> found = new LinkedHashSet<>();
-    for (JdbcUrl.Parameter parameter : url.theirs(name)) {
+    for (JdbcUrl.Parameter parameter : url.driverParameters(name)) {
       try {
         found.add(parameter.value());
       } catch (Refusal notEncoded) {

@@ -8,7 +8,7 @@ import io.sluice.internal.queue.Refusal.Reason;
 import io.sluice.internal.runtime.Caller;
 import io.sluice.internal.runtime.Engine;
 import io.sluice.internal.runtime.Engines;
-import io.sluice.internal.sql.Dialect;
+import io.sluice.internal.sql.lex.Dialect;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverPropertyInfo;
@@ -93,9 +93,9 @@ public final class Connector {
   public static DriverPropertyInfo[] propertyInfo(String url, @Nullable Properties properties) {
     List<DriverPropertyInfo> all = new ArrayList<>();
     for (Setting setting : Setting.values()) {
-      String value = properties == null ? null : properties.getProperty(setting.key);
-      DriverPropertyInfo info = new DriverPropertyInfo(setting.key, value);
-      info.description = setting.description;
+      String value = properties == null ? null : properties.getProperty(setting.key());
+      DriverPropertyInfo info = new DriverPropertyInfo(setting.key(), value);
+      info.description = setting.description();
       all.add(info);
     }
     try {

@@ -1,8 +1,8 @@
 package io.sluice.internal.jdbc;
 
-import io.sluice.internal.policy.Spelling;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
+import io.sluice.internal.support.Spelling;
 import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.SQLException;

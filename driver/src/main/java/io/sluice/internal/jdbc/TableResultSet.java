@@ -1,7 +1,7 @@
 package io.sluice.internal.jdbc;
 
 import io.sluice.internal.admin.Table;
-import io.sluice.internal.policy.Spelling;
+import io.sluice.internal.support.Spelling;
 import java.io.Reader;
 import java.io.StringReader;
 import java.math.BigDecimal;

@@ -1,5 +1,6 @@
 package io.sluice.internal.policy;
 
+import io.sluice.internal.policy.match.Rule;
 import java.util.List;
 
 /**

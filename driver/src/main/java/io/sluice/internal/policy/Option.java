@@ -1,7 +1,7 @@
 package io.sluice.internal.policy;
 
-import java.util.ArrayList;
-import java.util.List;
+import io.sluice.internal.policy.read.JsonValues;
+import io.sluice.internal.policy.read.PolicyLimits;
 
 /**
  * An option of a project or of the organization. Its value is kept as the text that {@code SLUICE
@@ -25,19 +25,6 @@ public enum Option {
     this.key = key;
     this.sqlName = sqlName;
     this.defaultValue = defaultValue;
-  }
-
-  /** Returns the option that a {@code SLUICE ALTER} names, in any letter case. */
-  public static Option ofSqlName(String name) throws InvalidChangeException {
-    List<String> names = new ArrayList<>();
-    for (Option option : values()) {
-      if (option.sqlName.equalsIgnoreCase(name)) {
-        return option;
-      }
-      names.add(option.sqlName);
-    }
-    String cure = Spelling.didYouMean(name, names, "Use " + String.join(", ", names) + ".");
-    throw new InvalidChangeException("There is no option " + Spelling.quote(name) + ". " + cure);
   }
 
   /** Returns its key in the policy file. */
@@ -69,15 +56,15 @@ public enum Option {
 
   long max() {
     if (isTimeout()) {
-      return Limits.DURATION.toMillis();
+      return PolicyLimits.DURATION.toMillis();
     }
-    return this == WEIGHT ? Limits.WEIGHT : Limits.COUNT;
+    return this == WEIGHT ? PolicyLimits.WEIGHT : PolicyLimits.COUNT;
   }
 
   /** Returns whether the text is a value of this option. */
   boolean accepts(String value) {
     if (this == RESERVATION) {
-      return Values.isName(value);
+      return JsonValues.isName(value);
     }
     try {
       long number = Long.parseLong(value);

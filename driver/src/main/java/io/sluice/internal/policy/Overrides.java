@@ -1,8 +1,12 @@
 package io.sluice.internal.policy;
 
-import static io.sluice.internal.policy.Spelling.quote;
+import static io.sluice.internal.support.Spelling.quote;
 
 import io.sluice.internal.policy.QueueSpec.Kind;
+import io.sluice.internal.policy.read.InvalidPolicyException;
+import io.sluice.internal.policy.read.JsonValues;
+import io.sluice.internal.policy.read.PolicyLimits;
+import io.sluice.internal.support.Spelling;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -40,9 +44,8 @@ public record Overrides(
   public Overrides {
     organization = Collections.unmodifiableMap(new TreeMap<>(organization));
     var options = new TreeMap<String, Map<Option, String>>();
-    for (Map.Entry<String, Map<Option, String>> project : projects.entrySet()) {
-      options.put(project.getKey(), Collections.unmodifiableMap(new TreeMap<>(project.getValue())));
-    }
+    projects.forEach(
+        (name, own) -> options.put(name, Collections.unmodifiableMap(new TreeMap<>(own))));
     projects = Collections.unmodifiableMap(options);
     created = Collections.unmodifiableSet(new TreeSet<>(created));
     dropped = Collections.unmodifiableSet(new TreeSet<>(dropped));
@@ -196,8 +199,8 @@ public record Overrides(
   }
 
   private static int slots(String option, long slots, int min) throws InvalidChangeException {
-    if (slots < min || slots > Limits.COUNT) {
-      throw outOfRange(option, min, Integer.toString(Limits.COUNT), Long.toString(slots));
+    if (slots < min || slots > PolicyLimits.COUNT) {
+      throw outOfRange(option, min, Integer.toString(PolicyLimits.COUNT), Long.toString(slots));
     }
     return (int) slots;
   }
@@ -208,8 +211,8 @@ public record Overrides(
   }
 
   private static void checkName(String name) throws InvalidChangeException {
-    if (!Values.isName(name) || !name.equals(name.strip())) {
-      throw new InvalidChangeException(quote(name) + " is no name. " + Values.NAME_CURE);
+    if (!JsonValues.isName(name) || !name.equals(name.strip())) {
+      throw new InvalidChangeException(quote(name) + " is no name. " + JsonValues.NAME_CURE);
     }
   }
 

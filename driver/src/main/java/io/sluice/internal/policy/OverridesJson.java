@@ -1,7 +1,13 @@
 package io.sluice.internal.policy;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.sluice.internal.policy.Json.Node;
+import io.sluice.internal.policy.read.FaultCollector;
+import io.sluice.internal.policy.read.InvalidPolicyException;
+import io.sluice.internal.policy.read.Json;
+import io.sluice.internal.policy.read.Json.Node;
+import io.sluice.internal.policy.read.JsonValues;
+import io.sluice.internal.policy.read.PolicyLimits;
+import io.sluice.internal.support.Spelling;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -20,14 +26,14 @@ final class OverridesJson {
   private static final List<String> KEYS =
       List.of("version", "organization", "projects", "created", "dropped", "limits", "paused");
 
-  private final Faults faults = new Faults(NAME);
-  private final Values values = new Values(faults);
+  private final FaultCollector faults = new FaultCollector(NAME);
+  private final JsonValues values = new JsonValues(faults);
 
   private OverridesJson() {}
 
   static String write(Overrides overrides) {
     var text = new StringWriter();
-    try (JsonGenerator json = Json.FACTORY.createGenerator(text)) {
+    try (JsonGenerator json = Json.generator(text)) {
       json.writeStartObject();
       json.writeNumberField("version", VERSION);
       write(json, "organization", overrides.organization());
@@ -74,7 +80,7 @@ final class OverridesJson {
 
   private Overrides read(Node root) throws InvalidPolicyException {
     Map<String, Node> keys = values.members(root, NAME, KEYS);
-    int version = values.count(keys.get("version"), 1, Limits.COUNT, 0);
+    int version = values.count(keys.get("version"), 1, PolicyLimits.COUNT, 0);
     if (version != VERSION) {
       throw new InvalidPolicyException(
           NAME,
@@ -88,7 +94,7 @@ final class OverridesJson {
     }
     var limits = new HashMap<String, Integer>();
     for (Node limit : values.children(keys.get("limits"))) {
-      limits.put(limit.key(), values.count(limit, 0, Limits.COUNT, 0));
+      limits.put(limit.key(), values.count(limit, 0, PolicyLimits.COUNT, 0));
     }
     var overrides =
         new Overrides(
@@ -122,7 +128,7 @@ final class OverridesJson {
 
   private Set<String> names(@Nullable Node list) {
     var names = new HashSet<String>();
-    for (Node node : values.list(list, Limits.JSON_VALUES)) {
+    for (Node node : values.list(list, PolicyLimits.JSON_VALUES)) {
       String name = values.text(node);
       if (name != null) {
         names.add(name);

@@ -1,8 +1,13 @@
 package io.sluice.internal.policy;
 
-import io.sluice.internal.policy.InvalidPolicyException.Fault;
 import io.sluice.internal.policy.QueueSpec.Kind;
+import io.sluice.internal.policy.match.Expression;
+import io.sluice.internal.policy.match.NameTemplate;
+import io.sluice.internal.policy.match.Request;
+import io.sluice.internal.policy.match.Rule;
+import io.sluice.internal.policy.read.InvalidPolicyException.Fault;
 import io.sluice.internal.sql.SqlFacts;
+import io.sluice.internal.support.Spelling;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -28,21 +33,19 @@ public final class Policy {
 
   private static final String DEFAULT_QUEUE = "default";
 
-  private final Definition file;
+  private final PolicyDefinition file;
   private final Overrides overrides;
   private final Map<String, QueueSpec> queues = new LinkedHashMap<>();
-  private final Projects projects;
+  private final ProjectResolver projects;
   private final Set<String> tagNames = new HashSet<>();
   private final Set<String> foldedAdmins = new HashSet<>();
   private final @Nullable QueueSpec onDemand;
   private final @Nullable Rule queuesBySql;
 
-  Policy(Definition file, Overrides overrides) {
+  Policy(PolicyDefinition file, Overrides overrides) {
     this.file = file;
     this.overrides = overrides;
-    for (QueueSpec queue : file.queues()) {
-      add(queue);
-    }
+    file.queues().forEach(this::add);
     var reservations = new LinkedHashMap<String, QueueSpec>();
     for (QueueSpec reservation : file.reservations()) {
       reservations.put(reservation.name(), reservation);
@@ -55,21 +58,15 @@ public final class Policy {
         file.hasReservations() || !reservations.isEmpty()
             ? add(QueueSpec.dynamic(QueueSpec.ON_DEMAND_NAME, Kind.ON_DEMAND, 0, file.hasStore()))
             : null;
-    for (QueueSpec reservation : reservations.values()) {
-      add(reservation);
-    }
-    projects = new Projects(file, overrides, reservations.keySet());
-    Rule bySql = null;
-    for (Rule rule : file.rules()) {
-      rule.addTagNames(tagNames);
-      if (bySql == null && rule.readsSql() && !rule.denies()) {
-        bySql = rule;
-      }
-    }
-    queuesBySql = bySql;
-    for (String admin : admins()) {
-      foldedAdmins.add(Spelling.fold(admin));
-    }
+    reservations.values().forEach(this::add);
+    projects = new ProjectResolver(file, overrides, reservations.keySet());
+    file.rules().forEach(rule -> rule.addTagNames(tagNames));
+    queuesBySql =
+        file.rules().stream()
+            .filter(rule -> rule.readsSql() && !rule.denies())
+            .findFirst()
+            .orElse(null);
+    admins().forEach(admin -> foldedAdmins.add(Spelling.fold(admin)));
   }
 
   /** Returns the policy of a database that has none: one fair queue with a dynamic limit. */
@@ -80,7 +77,7 @@ public final class Policy {
   /** Returns the default policy, with its queue shared if there is a store. */
   public static Policy defaultPolicy(boolean hasStore) {
     return new Policy(
-        new Definition(
+        new PolicyDefinition(
             "the default policy",
             hasStore,
             List.of(QueueSpec.dynamic(DEFAULT_QUEUE, Kind.QUEUE, 0, hasStore)),
@@ -88,7 +85,7 @@ public final class Policy {
             false,
             List.of(),
             Map.of(),
-            Definition.Organization.DEFAULT,
+            PolicyDefinition.Organization.DEFAULT,
             Map.of()),
         Overrides.NONE);
   }
@@ -106,11 +103,11 @@ public final class Policy {
    * SQL, so some candidate matches every statement.
    */
   public List<Rule> candidates(Request request) {
-    Request filled = withProject(request);
+    Request filled = withDefaultProject(request);
     var candidates = new ArrayList<Rule>(2);
     try {
       for (Rule rule : file.rules()) {
-        if (rule.firstMiss(filled, request.project().isEmpty()) == null) {
+        if (rule.matches(filled, request.project().isEmpty())) {
           candidates.add(rule);
           if (!rule.readsSql()) {
             return List.copyOf(candidates);
@@ -119,7 +116,7 @@ public final class Policy {
       }
       boolean implied = file.rules().isEmpty() && onDemand != null;
       candidates.add(implied ? Rule.RESERVATION_ONLY : Rule.NO_MATCH);
-    } catch (Expression.TooCostly e) {
+    } catch (Expression.TooCostlyException e) {
       candidates.add(Rule.implicit(List.of(), e.getMessage()));
     }
     return List.copyOf(candidates);
@@ -137,7 +134,7 @@ public final class Policy {
 
   /** Returns the route that one of this policy's {@link #candidates} gives a request. */
   public Route route(Rule rule, Request request) {
-    Request assigned = respelt(rule.assign(withProject(request)));
+    Request assigned = withCanonicalProject(rule.assign(withDefaultProject(request)));
     ProjectOptions options = projects.options(assigned.project());
     Duration timeout = rule.queueTimeout();
     return new Route(
@@ -152,7 +149,7 @@ public final class Policy {
 
   /** Routes a statement, and tells why each rule before the winner lost. */
   public Explanation explain(Request request, SqlFacts sql) {
-    Request filled = withProject(request);
+    Request filled = withDefaultProject(request);
     var misses = new ArrayList<Explanation.Miss>();
     for (Rule rule : file.rules()) {
       String reason = rule.whyNot(filled, request.project().isEmpty(), sql);
@@ -166,7 +163,7 @@ public final class Policy {
 
   /** Returns what loads but is unlikely to be meant, such as a rule that can never match. */
   public List<Fault> warnings() {
-    return Warnings.of(file);
+    return PolicyWarnings.of(file);
   }
 
   /** Returns what messages call the policy's file. */
@@ -254,14 +251,14 @@ public final class Policy {
     return queue;
   }
 
-  private Request withProject(Request request) {
+  private Request withDefaultProject(Request request) {
     return request.project().isEmpty()
         ? request.with(projects.defaultFor(request), request.priority(), request.partition())
         : request;
   }
 
   /** A project that is the user's own name, however it came to be, is one project. */
-  private Request respelt(Request request) {
+  private Request withCanonicalProject(Request request) {
     boolean isUser =
         request.userFolds()
             && !projects.names().contains(request.project())
@@ -283,7 +280,7 @@ public final class Policy {
       String reservation = options.reservation();
       chain.add(
           reservation == null
-              ? new QueueRef(onDemand, QueueSpec.ON_DEMAND_PREFIX.concat(request.project()), "")
+              ? new QueueRef(onDemand, QueueSpec.ON_DEMAND_PREFIX + request.project(), "")
               : new QueueRef(defined(Kind.RESERVATION, reservation), reservation, ""));
     }
     return List.copyOf(chain);

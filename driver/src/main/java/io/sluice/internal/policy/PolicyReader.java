@@ -1,11 +1,20 @@
 package io.sluice.internal.policy;
 
-import static io.sluice.internal.policy.Spelling.quote;
+import static io.sluice.internal.support.Spelling.quote;
 
-import io.sluice.internal.policy.Definition.Organization;
-import io.sluice.internal.policy.Json.Node;
+import io.sluice.internal.policy.PolicyDefinition.Organization;
 import io.sluice.internal.policy.QueueSpec.Kind;
 import io.sluice.internal.policy.QueueSpec.Rate;
+import io.sluice.internal.policy.match.NameTemplate;
+import io.sluice.internal.policy.match.Rule;
+import io.sluice.internal.policy.read.FaultCollector;
+import io.sluice.internal.policy.read.InvalidPolicyException;
+import io.sluice.internal.policy.read.Json;
+import io.sluice.internal.policy.read.Json.Node;
+import io.sluice.internal.policy.read.JsonValues;
+import io.sluice.internal.policy.read.PolicyLimits;
+import io.sluice.internal.policy.read.QueueOrder;
+import io.sluice.internal.policy.read.RuleReader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -20,10 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the text of a policy into a {@link Policy}, or into all of its faults. */
 public final class PolicyReader {
-  static final String SMALLEST =
-      "A small policy is"
-          + " {\"queues\": {\"all\": {\"maxConcurrent\": 10}}, \"rules\": [{\"queues\": [\"all\"]}]}";
-
   static final List<String> KEYS =
       List.of("queues", "rules", "reservations", "projects", "organization");
   static final List<String> QUEUE_KEYS =
@@ -36,8 +41,8 @@ public final class PolicyReader {
 
   private final String file;
   private final boolean hasStore;
-  private final Faults faults;
-  private final Values values;
+  private final FaultCollector faults;
+  private final JsonValues values;
   private final Map<String, NameTemplate> queueNames = new LinkedHashMap<>();
   private final Set<String> reservationNames = new LinkedHashSet<>();
   private final Map<String, Integer> lines = new HashMap<>();
@@ -45,8 +50,8 @@ public final class PolicyReader {
   private PolicyReader(String file, boolean hasStore) {
     this.file = file;
     this.hasStore = hasStore;
-    this.faults = new Faults(file);
-    this.values = new Values(faults);
+    this.faults = new FaultCollector(file);
+    this.values = new JsonValues(faults);
   }
 
   /**
@@ -57,34 +62,36 @@ public final class PolicyReader {
    */
   public static Policy read(String fileName, String text, boolean hasStore)
       throws InvalidPolicyException {
-    Definition definition = new PolicyReader(fileName, hasStore).read(Json.parse(fileName, text));
+    PolicyDefinition definition =
+        new PolicyReader(fileName, hasStore).read(Json.parse(fileName, text));
     return new Policy(definition, Overrides.NONE);
   }
 
-  private Definition read(Node root) throws InvalidPolicyException {
+  private PolicyDefinition read(Node root) throws InvalidPolicyException {
     refuseResourceGroups(root);
     Map<String, Node> keys = values.members(root, "the policy", KEYS);
     boolean hasReservations = keys.containsKey("reservations");
     if (!keys.containsKey("rules") && !hasReservations && faults.count() == 0) {
-      faults.add(root, "the policy has neither \"rules\" nor \"reservations\"", SMALLEST);
+      faults.add(root, "the policy has neither \"rules\" nor \"reservations\"", Json.EXAMPLE_HINT);
     }
-    var queues = new ArrayList<QueueSpec>();
-    for (Node node : values.named(keys.get("queues"), Limits.QUEUES)) {
-      queues.add(queue(node));
+    var queues = new LinkedHashMap<String, QueueSpec>();
+    for (Node node : values.named(keys.get("queues"), PolicyLimits.QUEUES)) {
+      queues.put(node.key(), queue(node));
     }
     var reservations = new ArrayList<QueueSpec>();
-    for (Node node : values.named(keys.get("reservations"), Limits.QUEUES)) {
+    for (Node node : values.named(keys.get("reservations"), PolicyLimits.QUEUES)) {
       reservations.add(reservation(node));
     }
     var projects = new LinkedHashMap<String, Map<Option, String>>();
-    for (Node node : values.named(keys.get("projects"), Limits.PROJECTS)) {
+    for (Node node : values.named(keys.get("projects"), PolicyLimits.PROJECTS)) {
       projects.put(node.key(), options(values.members(node, what("project", node), PROJECT_KEYS)));
     }
     List<Rule> rules = new RuleReader(faults, values, queueNames).read(keys.get("rules"));
-    List<QueueSpec> ordered = QueueOrder.sort(queues, rules, faults);
+    List<QueueSpec> ordered =
+        QueueOrder.sort(queues.keySet(), rules, faults).stream().map(queues::get).toList();
     Organization organization = organization(keys.get("organization"));
     faults.throwIfAny();
-    return new Definition(
+    return new PolicyDefinition(
         file,
         hasStore,
         ordered,
@@ -110,7 +117,7 @@ public final class PolicyReader {
 
   private QueueSpec queue(Node node) {
     String what = what("queue", node);
-    queueNames.put(node.key(), NameTemplate.parse(node.key(), node, faults));
+    queueNames.put(node.key(), values.template(node.key(), node));
     lines.put(Kind.QUEUE.id(node.key()), node.line());
     int before = faults.count();
     Map<String, Node> keys = values.members(node, what, QUEUE_KEYS);
@@ -145,7 +152,7 @@ public final class PolicyReader {
 
   /** Presto takes any int, and a huge one is how its users say "no limit". */
   private int size(@Nullable Node node, int min, int fallback) {
-    return Math.min(Limits.COUNT, values.count(node, min, Integer.MAX_VALUE, fallback));
+    return Math.min(PolicyLimits.COUNT, values.count(node, min, Integer.MAX_VALUE, fallback));
   }
 
   private @Nullable Rate rate(@Nullable Node node) {
@@ -160,7 +167,7 @@ public final class PolicyReader {
           "\"rate\" needs both a limit and a period",
           "Write it as { \"limit\": 50, \"period\": \"1m\" }.");
     }
-    int limit = values.count(keys.get("limit"), 1, Limits.RATE, 1);
+    int limit = values.count(keys.get("limit"), 1, PolicyLimits.RATE, 1);
     Duration period = values.duration(keys.get("period"));
     return period == null ? null : new Rate(limit, period);
   }
@@ -173,13 +180,14 @@ public final class PolicyReader {
     reservationNames.add(node.key());
     lines.put(Kind.RESERVATION.id(node.key()), node.line());
     Node target = values.members(node, what, RESERVATION_KEYS).get("targetConcurrency");
-    return QueueSpec.reservation(node.key(), values.count(target, 0, Limits.COUNT, 0), hasStore);
+    return QueueSpec.reservation(
+        node.key(), values.count(target, 0, PolicyLimits.COUNT, 0), hasStore);
   }
 
   private Organization organization(@Nullable Node node) {
     Map<String, Node> keys = values.members(node, "the organization", ORGANIZATION_KEYS);
     var admins = new LinkedHashSet<String>();
-    for (Node admin : values.list(keys.get("admins"), Limits.PROJECTS)) {
+    for (Node admin : values.list(keys.get("admins"), PolicyLimits.PROJECTS)) {
       String name = values.name(admin);
       if (name != null) {
         admins.add(name);

@@ -1,7 +1,5 @@
 package io.sluice.internal.policy;
 
-import org.jspecify.annotations.Nullable;
-
 /**
  * One instance of a queue.
  *
@@ -12,18 +10,5 @@ public record QueueRef(QueueSpec spec, String name, String partition) {
   /** Returns the name that views and messages show, such as {@code tenant[acme]}. */
   public String displayName() {
     return spec.partitioned() ? name + '[' + partition + ']' : name;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof QueueRef that
-        && name.equals(that.name)
-        && partition.equals(that.partition)
-        && spec.equals(that.spec);
-  }
-
-  @Override
-  public int hashCode() {
-    return 31 * (31 * spec.hashCode() + name.hashCode()) + partition.hashCode();
   }
 }

@@ -1,7 +1,7 @@
 package io.sluice.internal.policy;
 
+import io.sluice.internal.policy.match.NameTemplate;
 import java.time.Duration;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +51,7 @@ public record QueueSpec(
 
     /** Returns the id of this kind's queue of that name. */
     public String id(String name) {
-      return prefix.concat(name);
+      return prefix + name;
     }
   }
 
@@ -90,27 +90,5 @@ public record QueueSpec(
         shared,
         paused,
         rank);
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other
-        || (other instanceof QueueSpec that
-            && name.equals(that.name)
-            && kind == that.kind
-            && maxConcurrent == that.maxConcurrent
-            && maxQueued == that.maxQueued
-            && partitioned == that.partitioned
-            && fair == that.fair
-            && dynamic == that.dynamic
-            && Objects.equals(rate, that.rate)
-            && shared == that.shared
-            && paused == that.paused
-            && rank == that.rank);
-  }
-
-  @Override
-  public int hashCode() {
-    return 31 * name.hashCode() + kind.hashCode();
   }
 }

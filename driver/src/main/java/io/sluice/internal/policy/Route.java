@@ -1,5 +1,7 @@
 package io.sluice.internal.policy;
 
+import io.sluice.internal.policy.match.Request;
+import io.sluice.internal.policy.match.Rule;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

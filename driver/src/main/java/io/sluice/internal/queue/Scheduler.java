@@ -2,7 +2,7 @@ package io.sluice.internal.queue;
 
 import io.sluice.internal.policy.Policy;
 import io.sluice.internal.policy.Route;
-import io.sluice.internal.policy.Rule;
+import io.sluice.internal.policy.match.Rule;
 import io.sluice.internal.sql.SqlFacts;
 import io.sluice.internal.support.Ticker;
 import java.util.ArrayList;

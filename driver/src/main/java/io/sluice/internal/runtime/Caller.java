@@ -1,11 +1,11 @@
 package io.sluice.internal.runtime;
 
 import io.sluice.internal.config.Hints;
-import io.sluice.internal.policy.Request;
+import io.sluice.internal.policy.match.Request;
 import io.sluice.internal.queue.Chain;
 import io.sluice.internal.queue.Refusal;
-import io.sluice.internal.sql.Dialect;
 import io.sluice.internal.sql.SqlFacts;
+import io.sluice.internal.sql.lex.Dialect;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

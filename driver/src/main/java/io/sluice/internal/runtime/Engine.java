@@ -7,7 +7,7 @@ import io.sluice.internal.queue.Scheduler;
 import io.sluice.internal.queue.SchedulerLock;
 import io.sluice.internal.session.Session;
 import io.sluice.internal.session.Sessions;
-import io.sluice.internal.sql.Dialect;
+import io.sluice.internal.sql.lex.Dialect;
 import io.sluice.internal.support.Ticker;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;

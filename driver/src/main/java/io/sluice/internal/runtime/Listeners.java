@@ -2,7 +2,7 @@ package io.sluice.internal.runtime;
 
 import io.sluice.SluiceListener;
 import io.sluice.SluiceListener.Event;
-import io.sluice.internal.policy.Request;
+import io.sluice.internal.policy.match.Request;
 import io.sluice.internal.session.Notice;
 import io.sluice.internal.support.Log;
 import java.time.Duration;

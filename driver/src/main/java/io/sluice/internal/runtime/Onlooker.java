@@ -1,8 +1,8 @@
 package io.sluice.internal.runtime;
 
 import io.sluice.internal.config.Hints;
-import io.sluice.internal.policy.InvalidPolicyException;
-import io.sluice.internal.sql.Dialect;
+import io.sluice.internal.policy.read.InvalidPolicyException;
+import io.sluice.internal.sql.lex.Dialect;
 import io.sluice.internal.store.StoreException;
 import io.sluice.internal.store.StoredPolicy;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.sluice.internal.runtime;
 
-import io.sluice.internal.policy.Request;
-import io.sluice.internal.policy.Spelling;
+import io.sluice.internal.policy.match.Request;
+import io.sluice.internal.support.Spelling;
 
 /**
  * Who looks at the queues or changes them.

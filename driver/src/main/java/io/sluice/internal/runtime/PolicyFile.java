@@ -1,9 +1,9 @@
 package io.sluice.internal.runtime;
 
 import io.sluice.SluiceListener;
-import io.sluice.internal.policy.InvalidPolicyException;
 import io.sluice.internal.policy.PolicyReader;
-import io.sluice.internal.policy.PolicySource;
+import io.sluice.internal.policy.read.InvalidPolicyException;
+import io.sluice.internal.policy.read.PolicySource;
 import io.sluice.internal.support.Log;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,10 +1,10 @@
 package io.sluice.internal.runtime;
 
 import io.sluice.internal.policy.InvalidChangeException;
-import io.sluice.internal.policy.InvalidPolicyException;
 import io.sluice.internal.policy.Overrides;
 import io.sluice.internal.policy.Policy;
 import io.sluice.internal.policy.PolicyReader;
+import io.sluice.internal.policy.read.InvalidPolicyException;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
 import io.sluice.internal.store.Store;

@@ -1,6 +1,6 @@
 package io.sluice.internal.runtime;
 
-import io.sluice.internal.policy.Request;
+import io.sluice.internal.policy.match.Request;
 import io.sluice.internal.session.CallState.Phase;
 import java.util.List;
 import java.util.function.Supplier;

@@ -2,8 +2,8 @@ package io.sluice.internal.runtime;
 
 import io.sluice.internal.policy.Policy;
 import io.sluice.internal.policy.QueueRef;
-import io.sluice.internal.policy.Request;
-import io.sluice.internal.policy.Rule;
+import io.sluice.internal.policy.match.Request;
+import io.sluice.internal.policy.match.Rule;
 import io.sluice.internal.queue.Chain;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;

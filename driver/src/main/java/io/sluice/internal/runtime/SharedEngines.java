@@ -2,15 +2,15 @@ package io.sluice.internal.runtime;
 
 import io.sluice.internal.config.Setting;
 import io.sluice.internal.config.Settings;
-import io.sluice.internal.policy.InvalidPolicyException;
 import io.sluice.internal.policy.PolicyReader;
-import io.sluice.internal.policy.PolicySource;
-import io.sluice.internal.policy.Spelling;
+import io.sluice.internal.policy.read.InvalidPolicyException;
+import io.sluice.internal.policy.read.PolicySource;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
 import io.sluice.internal.store.StoreException;
 import io.sluice.internal.store.StoredPolicy;
 import io.sluice.internal.support.Log;
+import io.sluice.internal.support.Spelling;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

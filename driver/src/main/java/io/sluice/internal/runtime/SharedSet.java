@@ -2,8 +2,7 @@ package io.sluice.internal.runtime;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.sluice.internal.policy.InvalidChangeException;
-import io.sluice.internal.policy.InvalidPolicyException;
-import io.sluice.internal.policy.Spelling;
+import io.sluice.internal.policy.read.InvalidPolicyException;
 import io.sluice.internal.queue.QueueState;
 import io.sluice.internal.runtime.Operations.Cancellation;
 import io.sluice.internal.store.Courier;
@@ -11,6 +10,7 @@ import io.sluice.internal.store.Store;
 import io.sluice.internal.store.StoreException;
 import io.sluice.internal.store.StoredPolicy;
 import io.sluice.internal.support.Log;
+import io.sluice.internal.support.Spelling;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.HashMap;

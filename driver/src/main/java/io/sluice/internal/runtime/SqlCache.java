@@ -1,7 +1,7 @@
 package io.sluice.internal.runtime;
 
-import io.sluice.internal.sql.Dialect;
 import io.sluice.internal.sql.SqlFacts;
+import io.sluice.internal.sql.lex.Dialect;
 import org.jspecify.annotations.Nullable;
 
 /**

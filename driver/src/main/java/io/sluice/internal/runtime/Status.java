@@ -9,7 +9,7 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.sluice.Priority;
 import io.sluice.internal.policy.Policy;
 import io.sluice.internal.policy.QueueSpec;
-import io.sluice.internal.policy.Request;
+import io.sluice.internal.policy.match.Request;
 import io.sluice.internal.queue.Counter;
 import io.sluice.internal.queue.QueueState;
 import io.sluice.internal.session.CallState.Phase;

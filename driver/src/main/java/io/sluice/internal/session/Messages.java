@@ -2,13 +2,13 @@ package io.sluice.internal.session;
 
 import io.sluice.Priority;
 import io.sluice.internal.policy.QueueSpec;
-import io.sluice.internal.policy.Request;
-import io.sluice.internal.policy.Spelling;
+import io.sluice.internal.policy.match.Request;
 import io.sluice.internal.queue.Admission;
 import io.sluice.internal.queue.Chain;
 import io.sluice.internal.queue.QueueInstance;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
+import io.sluice.internal.support.Spelling;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

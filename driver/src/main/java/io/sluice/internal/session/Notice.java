@@ -1,7 +1,7 @@
 package io.sluice.internal.session;
 
 import io.sluice.SluiceListener;
-import io.sluice.internal.policy.Request;
+import io.sluice.internal.policy.match.Request;
 import io.sluice.internal.queue.QueueInstance;
 import io.sluice.internal.sql.SqlFacts;
 import java.util.Objects;

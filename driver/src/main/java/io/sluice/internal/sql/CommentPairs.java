@@ -1,8 +1,11 @@
 package io.sluice.internal.sql;
 
-import static io.sluice.internal.sql.Quoting.peek;
+import static io.sluice.internal.sql.lex.Quoting.peek;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sluice.internal.sql.lex.Dialect;
+import io.sluice.internal.sql.lex.Lexer;
+import io.sluice.internal.sql.lex.Quoting;
 import java.net.URLDecoder;
 import java.util.Collections;
 import java.util.HexFormat;

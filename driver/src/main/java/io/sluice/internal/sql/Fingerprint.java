@@ -1,5 +1,8 @@
 package io.sluice.internal.sql;
 
+import io.sluice.internal.sql.lex.Dialect;
+import io.sluice.internal.sql.lex.Token;
+import io.sluice.internal.sql.lex.TokenCursor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,16 +13,16 @@ final class Fingerprint {
   private static final long EMPTY = 0xCBF29CE484222325L;
   private static final long PRIME = 0x100000001B3L;
 
-  /** Parentheses nested deeper than this are passed over, which bounds the memory. */
+  /** Parentheses nested deeper than this are previousEnd over, which bounds the memory. */
   private static final int MAX_DEPTH = 32;
 
   /** The items of one pair of parentheses, or the statements of the text. */
   private static final class Level {
-    final @Nullable Level outer;
-    long items = EMPTY;
-    long item = EMPTY;
-    long lastItem = EMPTY;
-    long lastRow = EMPTY;
+    private final @Nullable Level outer;
+    private long items = EMPTY;
+    private long item = EMPTY;
+    private long lastItem = EMPTY;
+    private long lastRow = EMPTY;
 
     Level(@Nullable Level outer) {
       this.outer = outer;
@@ -53,7 +56,7 @@ final class Fingerprint {
   static long of(String sql, Dialect dialect) {
     Level level = new Level(null);
     int depth = 0;
-    for (Cursor in = new Cursor(sql, 0, dialect); ; in.take()) {
+    for (TokenCursor in = new TokenCursor(sql, 0, dialect); ; in.take()) {
       switch (in.token()) {
         case SEMICOLON, END_OF_TEXT -> {
           for (; depth > 0; depth--) {
@@ -82,9 +85,9 @@ final class Fingerprint {
     }
   }
 
-  private static long withToken(long hash, Cursor in) {
+  private static long withToken(long hash, TokenCursor in) {
     for (int at = in.start(); at < in.end(); at++) {
-      hash = (hash ^ Character.toLowerCase(in.sql.charAt(at))) * PRIME;
+      hash = (hash ^ Character.toLowerCase(in.sql().charAt(at))) * PRIME;
     }
     return mix(hash, ' ');
   }

@@ -1,5 +1,8 @@
 package io.sluice.internal.sql;
 
+import io.sluice.internal.sql.lex.Dialect;
+import io.sluice.internal.sql.lex.Lexer;
+import io.sluice.internal.sql.tables.TableNames;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,7 +18,7 @@ public final class SqlFacts {
 
   private final String sql;
   private final Dialect dialect;
-  private final int findings;
+  private final int flags;
 
   // Before head and from tail on there are only blanks, comments and semicolons.
   private final int head;
@@ -25,19 +28,19 @@ public final class SqlFacts {
   private final boolean comments;
   private final boolean hints;
 
-  private @Nullable Memo memo;
+  private @Nullable LazyFacts lazyFacts;
 
   /** Apart, so that a text of which nobody asks these stays small. */
-  private static final class Memo {
-    volatile long fingerprint;
-    volatile @Nullable Map<String, String> pairs;
-    volatile @Nullable Set<String> tables;
+  private static final class LazyFacts {
+    private volatile long fingerprint;
+    private volatile @Nullable Map<String, String> pairs;
+    private volatile @Nullable Set<String> tables;
   }
 
-  SqlFacts(String sql, Dialect dialect, int findings, int head, int tail, boolean command) {
+  SqlFacts(String sql, Dialect dialect, int flags, int head, int tail, boolean command) {
     this.sql = sql;
     this.dialect = dialect;
-    this.findings = findings;
+    this.flags = flags;
     this.head = head;
     this.tail = tail;
     this.command = command;
@@ -49,11 +52,11 @@ public final class SqlFacts {
   public static SqlFacts of(@Nullable String sql, Dialect dialect) {
     if (sql == null) {
       // The real driver has its own words for this mistake.
-      return Scanner.scan("", dialect);
+      return StatementScanner.scan("", dialect);
     }
     return sql.length() <= Lexer.MAX_LENGTH
-        ? Scanner.scan(sql, dialect)
-        : new SqlFacts(sql, dialect, Findings.UNKNOWN, 0, sql.length(), false);
+        ? StatementScanner.scan(sql, dialect)
+        : new SqlFacts(sql, dialect, StatementFlags.UNKNOWN, 0, sql.length(), false);
   }
 
   /** The texts of a batch, as if they were one. A batch of several is never a command. */
@@ -62,10 +65,10 @@ public final class SqlFacts {
       return parts.isEmpty() ? of("", Dialect.GENERIC) : parts.get(0);
     }
     StringBuilder text = new StringBuilder();
-    int findings = 0;
+    int flags = 0;
     int tail = 0;
     for (SqlFacts part : parts) {
-      findings = Findings.then(findings, part.findings);
+      flags = StatementFlags.then(flags, part.flags);
       if ((long) text.length() + BATCH_SEPARATOR.length() + part.sql.length() <= Lexer.MAX_LENGTH) {
         text.append(text.isEmpty() ? "" : BATCH_SEPARATOR);
         tail = text.length() + part.tail;
@@ -74,7 +77,7 @@ public final class SqlFacts {
     }
     SqlFacts first = parts.get(0);
     return new SqlFacts(
-        text.toString(), first.dialect, findings, Math.min(first.head, tail), tail, false);
+        text.toString(), first.dialect, flags, Math.min(first.head, tail), tail, false);
   }
 
   /** The text, unchanged. It may hold secrets: show {@link #masked} instead. */
@@ -84,22 +87,22 @@ public final class SqlFacts {
 
   /** The type of the costliest statement. */
   public StatementType type() {
-    return Findings.type(findings);
+    return StatementFlags.type(flags);
   }
 
   /** Whether any statement of the text, nested ones included, is of this type. */
   public boolean has(StatementType type) {
-    return (findings & Findings.bit(type)) != 0 || type == type();
+    return (flags & StatementFlags.bit(type)) != 0 || type == type();
   }
 
   /** Whether the text does no more than control or probe the session, or take or drop its locks. */
   public boolean isFree() {
-    return (findings & Findings.QUEUED) == 0;
+    return (flags & StatementFlags.QUEUED) == 0;
   }
 
   /** Whether the text writes nothing and locks nothing for its transaction. */
   public boolean isPlainRead() {
-    return (findings & Findings.PINS) == 0;
+    return (flags & StatementFlags.PINS) == 0;
   }
 
   /** Whether the first word is {@code SLUICE}. */
@@ -114,17 +117,17 @@ public final class SqlFacts {
 
   /** The net effect of all statements on the transaction. */
   public TransactionEffect transactionEffect() {
-    return Findings.transactionEffect(findings);
+    return StatementFlags.transactionEffect(flags);
   }
 
   /** The session locks that the text takes, less those that it drops. */
   public int locks() {
-    return Findings.locks(findings);
+    return StatementFlags.locks(flags);
   }
 
   /** The net effect of all statements on the session's locks. */
   public LockEffect lockEffect() {
-    return Findings.lockEffect(findings);
+    return StatementFlags.lockEffect(flags);
   }
 
   /** Whether a comment stands before or after the SQL. */
@@ -144,7 +147,7 @@ public final class SqlFacts {
     if (!comments) {
       return Map.of();
     }
-    Memo known = memo();
+    LazyFacts known = lazyFacts();
     Map<String, String> pairs = known.pairs;
     if (pairs == null) {
       pairs = CommentPairs.read(sql, head, tail, dialect);
@@ -155,7 +158,7 @@ public final class SqlFacts {
 
   /** The same for texts that differ only in values, their number, comments, spacing or case. */
   public long fingerprint() {
-    Memo known = memo();
+    LazyFacts known = lazyFacts();
     long fingerprint = known.fingerprint;
     if (fingerprint == 0) {
       fingerprint = Fingerprint.of(readable(), dialect);
@@ -167,15 +170,15 @@ public final class SqlFacts {
   /** The text without comments and with {@code ?} for each literal or password, cut to a length. */
   public String masked(int maxLength) {
     int length = Math.max(0, Math.min(maxLength, Lexer.MAX_LENGTH));
-    return Masker.mask(readable(), dialect, (findings & Findings.UNREADABLE) != 0, length);
+    return SqlMasker.mask(readable(), dialect, (flags & StatementFlags.UNREADABLE) != 0, length);
   }
 
   /** The tables in lower case, each both bare and as qualified. Empty if they can't be told. */
   public Set<String> tables() {
-    Memo known = memo();
+    LazyFacts known = lazyFacts();
     Set<String> tables = known.tables;
     if (tables == null) {
-      tables = Tables.of(readable(), dialect);
+      tables = TableNames.of(readable(), dialect, FreeStatements::skip);
       known.tables = tables;
     }
     return tables;
@@ -185,11 +188,11 @@ public final class SqlFacts {
     return sql.length() <= Lexer.MAX_LENGTH ? sql : "";
   }
 
-  private Memo memo() {
-    Memo known = memo;
+  private LazyFacts lazyFacts() {
+    LazyFacts known = lazyFacts;
     if (known == null) {
-      known = new Memo();
-      memo = known;
+      known = new LazyFacts();
+      lazyFacts = known;
     }
     return known;
   }

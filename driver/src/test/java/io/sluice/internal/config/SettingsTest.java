@@ -164,7 +164,7 @@ class SettingsTest {
         .filteredOn(line -> line.startsWith("| `sluice."))
         .containsExactlyElementsOf(
             Arrays.stream(Setting.values())
-                .map(s -> "| `%s` | `%s` | %s |".formatted(s.key, s.variable, s.description))
+                .map(s -> "| `%s` | `%s` | %s |".formatted(s.key(), s.variable(), s.description()))
                 .toList());
   }
 

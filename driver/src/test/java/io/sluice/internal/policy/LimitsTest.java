@@ -11,6 +11,8 @@ import static io.sluice.internal.policy.Policies.user;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.internal.policy.read.InvalidPolicyException;
+import io.sluice.internal.policy.read.PolicyLimits;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.function.IntFunction;
@@ -23,25 +25,26 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LimitsTest {
   @Test
   void aPolicyAtTheLimitsLoads() throws Exception {
-    Policy policy = policy(ring(Limits.RULES, false));
+    Policy policy = policy(ring(PolicyLimits.RULES, false));
     assertThat(chain(policy, user("u9998"))).containsExactly("q9998", "q9999");
     assertThat(policy.warnings()).isEmpty();
   }
 
   @Test
   void theLongestCircleIsOneShortFault() {
-    assertThat(fault(ring(Limits.RULES, true)))
+    assertThat(fault(ring(PolicyLimits.RULES, true)))
         .contains("circle", "and so on")
         .hasSizeLessThan(1000);
   }
 
   @Test
   void refusesWhatIsPastALimit() {
-    assertThat(fault(rules(join(Limits.RULES + 1, i -> "{'queues': []}"))))
+    assertThat(fault(rules(join(PolicyLimits.RULES + 1, i -> "{'queues': []}"))))
         .contains("limit is 10000");
     assertThat(fault("[".repeat(1_000_000))).contains("nested more than 32 deep");
-    assertThat(fault(" ".repeat(Limits.FILE_BYTES + 1))).contains("larger than 10 MB");
-    assertThat(fault("[" + "0,".repeat(Limits.JSON_VALUES) + "]")).contains("more than 1000000");
+    assertThat(fault(" ".repeat(PolicyLimits.FILE_BYTES + 1))).contains("larger than 10 MB");
+    assertThat(fault("[" + "0,".repeat(PolicyLimits.JSON_VALUES) + "]"))
+        .contains("more than 1000000");
     assertThat(fault(rules("{'queues': ['" + "x".repeat(257) + "']}"))).contains("1 to 256");
     assertThat(fault("{'" + "x".repeat(100_000) + "': 1}")).hasSizeLessThan(300);
     assertThat(

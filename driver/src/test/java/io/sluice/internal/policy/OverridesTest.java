@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.internal.policy.EffectiveOption.Level;
+import io.sluice.internal.policy.read.InvalidPolicyException;
 import org.junit.jupiter.api.Test;
 
 class OverridesTest {
@@ -27,7 +28,7 @@ class OverridesTest {
 
   @Test
   void nullClearsEvenWhatTheFileSets() throws Exception {
-    Option timeout = Option.ofSqlName("DEFAULT_INTERACTIVE_QUERY_QUEUE_TIMEOUT_MS");
+    Option timeout = Option.INTERACTIVE_QUEUE_TIMEOUT;
     Overrides changes = NONE.setProjectOption(file, "ann", timeout, "-1");
     assertThat(file.with(changes).options("ann").interactiveQueueTimeout()).isNegative();
     changes = changes.setProjectOption(file, "ann", timeout, null);
@@ -105,7 +106,6 @@ class OverridesTest {
         .hasMessageContaining("or -1");
     assertThatThrownBy(() -> NONE.setProjectOption(file, "p", Option.RESERVATION, "x"))
         .hasMessageContaining("no reservation \"x\"");
-    assertThatThrownBy(() -> Option.ofSqlName("wieght")).hasMessageContaining("mean \"weight\"");
   }
 
   @Test

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.sluice.Priority;
-import io.sluice.internal.policy.InvalidPolicyException.Fault;
-import io.sluice.internal.sql.Dialect;
+import io.sluice.internal.policy.match.Request;
+import io.sluice.internal.policy.read.InvalidPolicyException;
+import io.sluice.internal.policy.read.InvalidPolicyException.Fault;
+import io.sluice.internal.policy.read.PolicySource;
 import io.sluice.internal.sql.SqlFacts;
+import io.sluice.internal.sql.lex.Dialect;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -11,6 +11,7 @@ import static io.sluice.internal.policy.Policies.sample;
 import static io.sluice.internal.policy.Policies.samples;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.policy.read.InvalidPolicyException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -11,7 +11,8 @@ import static io.sluice.internal.policy.Policies.user;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.sluice.internal.policy.InvalidPolicyException.Fault;
+import io.sluice.internal.policy.read.Durations;
+import io.sluice.internal.policy.read.InvalidPolicyException.Fault;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

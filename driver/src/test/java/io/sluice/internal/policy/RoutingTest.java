@@ -12,6 +12,8 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.sluice.Priority;
 import io.sluice.internal.policy.EffectiveOption.Level;
+import io.sluice.internal.policy.match.Request;
+import io.sluice.internal.policy.match.Rule;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;

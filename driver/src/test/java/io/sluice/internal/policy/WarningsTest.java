@@ -3,7 +3,7 @@ package io.sluice.internal.policy;
 import static io.sluice.internal.policy.Policies.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.policy.InvalidPolicyException.Fault;
+import io.sluice.internal.policy.read.InvalidPolicyException.Fault;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -3,12 +3,12 @@ package io.sluice.internal.queue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.Priority;
-import io.sluice.internal.policy.InvalidPolicyException;
 import io.sluice.internal.policy.Policy;
 import io.sluice.internal.policy.PolicyReader;
-import io.sluice.internal.policy.Request;
-import io.sluice.internal.sql.Dialect;
+import io.sluice.internal.policy.match.Request;
+import io.sluice.internal.policy.read.InvalidPolicyException;
 import io.sluice.internal.sql.SqlFacts;
+import io.sluice.internal.sql.lex.Dialect;
 import java.util.Map;
 
 /** Short ways to write policies and requests. */

@@ -3,8 +3,8 @@ package io.sluice.internal.session;
 import static io.sluice.internal.queue.Fixtures.oneQueue;
 
 import io.sluice.internal.policy.Policy;
-import io.sluice.internal.policy.Request;
 import io.sluice.internal.policy.Route;
+import io.sluice.internal.policy.match.Request;
 import io.sluice.internal.queue.Chain;
 import io.sluice.internal.queue.Fixtures;
 import io.sluice.internal.queue.QueueInstance;

@@ -2,6 +2,11 @@ package io.sluice.internal.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.sql.lex.Dialect;
+import io.sluice.internal.sql.lex.Lexer;
+import io.sluice.internal.sql.lex.Token;
+import io.sluice.internal.sql.lex.TokenCursor;
+import io.sluice.internal.sql.lex.TokenSkipper;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -94,10 +99,10 @@ class FuzzTest {
   void skimmingStopsAtATokenAndPassesNoneThatMatters(Dialect dialect) {
     for (int i = 0; i < 30_000; i++) {
       String sql = "a " + anyText();
-      long stop = Skimmer.skim(sql, Lexer.next(sql, 0, dialect), dialect);
-      Cursor in = new Cursor(sql, 0, dialect);
+      long stop = TokenSkipper.skip(sql, Lexer.next(sql, 0, dialect), dialect);
+      TokenCursor in = new TokenCursor(sql, 0, dialect);
       for (; in.start() < Lexer.start(stop); in.take()) {
-        assertThat(in.token().matters() || in.token() == Token.SEMICOLON).as(sql).isFalse();
+        assertThat(in.token().affectsScan() || in.token() == Token.SEMICOLON).as(sql).isFalse();
       }
       assertThat(Lexer.lexeme(in.token(), in.start(), in.end())).as(sql).isEqualTo(stop);
     }

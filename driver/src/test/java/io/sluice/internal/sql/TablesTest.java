@@ -2,6 +2,7 @@ package io.sluice.internal.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.sql.lex.Dialect;
 import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;

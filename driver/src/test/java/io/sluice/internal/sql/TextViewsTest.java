@@ -1,8 +1,9 @@
 package io.sluice.internal.sql;
 
-import static io.sluice.internal.sql.Dialect.POSTGRESQL;
+import static io.sluice.internal.sql.lex.Dialect.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.sql.lex.Dialect;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.sluice.Priority;
 import io.sluice.internal.policy.Policy;
 import io.sluice.internal.policy.PolicyReader;
-import io.sluice.internal.policy.Request;
+import io.sluice.internal.policy.match.Request;
 import io.sluice.internal.queue.Chain;
 import io.sluice.internal.queue.Scheduler;
 import io.sluice.internal.store.Simulation.Step;

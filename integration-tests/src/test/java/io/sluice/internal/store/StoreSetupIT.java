@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.sluice.SluiceDriver;
-import io.sluice.internal.policy.InvalidPolicyException;
+import io.sluice.internal.policy.read.InvalidPolicyException;
 import io.sluice.internal.runtime.Engines;
 import io.sluice.internal.runtime.PolicyStore;
 import io.sluice.testing.PostgresServer;

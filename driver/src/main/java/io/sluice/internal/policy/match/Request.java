@@ -1,0 +1,39 @@
+package io.sluice.internal.policy.match;
+
+import io.sluice.Priority;
+import io.sluice.internal.support.Spelling;
+import java.util.Map;
+
+/**
+ * All that routing knows of a statement, apart from its SQL.
+ *
+ * @param userFolds whether the database ignores the case of user names, so that Sluice must too
+ * @param project empty if unset, which makes it the user
+ */
+public record Request(
+    String user,
+    boolean userFolds,
+    String source,
+    String project,
+    Priority priority,
+    String partition,
+    Map<String, String> tags) {
+
+  public Request {
+    tags = Map.copyOf(tags);
+  }
+
+  /** Returns a tag's value, which is empty if it is missing. */
+  public String tag(String name) {
+    return tags.getOrDefault(name, "");
+  }
+
+  /** Returns the one spelling that stands for this user in names. */
+  public String canonicalUser() {
+    return userFolds ? Spelling.fold(user) : user;
+  }
+
+  public Request with(String project, Priority priority, String partition) {
+    return new Request(user, userFolds, source, project, priority, partition, tags);
+  }
+}
