@@ -14,7 +14,10 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a comment, a scope or a connection's settings say of a request. Null says nothing. */
+/**
+ * The parts of a request that a caller can set through a SQL comment, a scope or the connection's
+ * settings. A null component is not set.
+ */
 public record Hints(
     @Nullable String source,
     @Nullable String project,
@@ -29,7 +32,10 @@ public record Hints(
           Setting.PRIORITY.key(),
           Setting.PARTITION.key());
 
-  /** A misspelt hint is refused: ignored, it would put a statement in the wrong queue unseen. */
+  /**
+   * Reads the hints in a text's comments. A misspelt hint is refused, because ignoring it would
+   * silently put the statement in the wrong queue.
+   */
   public static Hints ofComments(Map<String, String> pairs) throws Refusal {
     for (String key : pairs.keySet()) {
       if (key.startsWith(Setting.PREFIX) && !COMMENT_KEYS.contains(key)) {
@@ -64,7 +70,7 @@ public record Hints(
         ifUnknown, "sluice.priority is " + Spelling.quote(word) + ". Use interactive or batch.");
   }
 
-  /** These hints, with the gaps filled from weaker ones. */
+  /** Returns these hints, with each unset value taken from the weaker ones. */
   public Hints over(Hints weaker) {
     Map<String, String> allTags = tags.isEmpty() ? weaker.tags : tags;
     if (!tags.isEmpty() && !weaker.tags.isEmpty()) {
@@ -79,13 +85,16 @@ public record Hints(
         allTags);
   }
 
-  /** The request of a statement that comes with these hints, and has its own in comments. */
+  /** Builds a statement's request from these hints and its comments, which take precedence. */
   public Request request(String user, Dialect dialect, SqlFacts sql) throws Refusal {
     Hints all = ofComments(sql.pairs()).over(this);
     return all.request(user, dialect, all.tags.keySet());
   }
 
-  /** Keeps only the named tags: a trace id would make each request a new one to the router. */
+  /**
+   * Builds a request with only the named tags. A tag such as a trace id would make every request
+   * distinct, and defeat the routing cache.
+   */
   public Request request(String user, Dialect dialect, Set<String> tagNames) {
     Map<String, String> kept = Map.of();
     if (!tags.isEmpty() && !tagNames.isEmpty()) {

@@ -86,8 +86,8 @@ final class JdbcUrl {
   }
 
   /**
-   * Whether the real driver surely gets this name: in the one spelling that all drivers honour, and
-   * not in what some would take for part of another value.
+   * Whether the real driver is certain to see a parameter of this name. The name must be in the
+   * exact case, and must not stand where some drivers would take it for part of another value.
    */
   boolean certainlyPasses(String name) {
     boolean mixed =
@@ -151,7 +151,10 @@ final class JdbcUrl {
     return at;
   }
 
-  /** Past the brace that closes the one at {@code start}, or else the end. */
+  /**
+   * Returns the offset after the brace that closes the one at {@code start}, or else the end of the
+   * URL.
+   */
   private static int endOfJson(String url, int start) {
     int depth = 0;
     boolean inString = false;

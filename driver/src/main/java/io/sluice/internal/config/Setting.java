@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Every setting, with what tools show for it. */
+/** The {@code sluice.*} settings of a connection, each with its name and description. */
 public enum Setting {
   CONFIG("config", "The policy: a path, file:, classpath: or the JSON itself."),
   NAME("name", "Names a set of queues. By default there is one set for each policy file."),
@@ -55,7 +55,7 @@ public enum Setting {
     return variable;
   }
 
-  /** Whether a name is meant for Sluice, be it spelt right or not. */
+  /** Whether a name is meant for Sluice, even if it is misspelt. */
   static boolean isSluiceName(String name) {
     return name.regionMatches(true, 0, PREFIX, 0, PREFIX.length())
         || name.equalsIgnoreCase(PRESTO_CONFIG);

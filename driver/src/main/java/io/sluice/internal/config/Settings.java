@@ -48,7 +48,10 @@ public final class Settings {
     }
   }
 
-  /** After a wrong separator a value takes in the next parameters, and views and logs show it. */
+  /**
+   * Refuses a value that contains a password parameter. After a wrong separator a value includes
+   * the parameters that follow it, and views and logs would show them.
+   */
   private static void checkNoPassword(Setting setting, String text) throws Refusal {
     String lower = text.toLowerCase(Locale.ROOT);
     boolean mayHoldOne =
@@ -65,7 +68,10 @@ public final class Settings {
     }
   }
 
-  /** System properties belong to the whole JVM: only a near miss is taken for a mistake. */
+  /**
+   * Reads the system properties. Other software may use the prefix too, so an unknown name is an
+   * error only if it is close to a setting's.
+   */
   private void readSystem(Properties system) throws Refusal {
     for (Object key : system.keySet()) {
       if (key instanceof String name
@@ -76,14 +82,16 @@ public final class Settings {
     }
   }
 
-  /** What the properties themselves say, with no URL, system properties or environment. */
+  /**
+   * Returns the settings in these properties alone, ignoring system properties and the environment.
+   */
   public static Settings ofOnly(Properties properties) throws Refusal {
     return new Settings("", properties, new Properties(), Map.of());
   }
 
   public static Properties copy(Properties properties) {
     Properties copy = new Properties();
-    // Its defaults are found only by name, and values that are no strings only by entry.
+    // putAll misses the defaults, and stringPropertyNames misses values that aren't strings.
     for (String name : properties.stringPropertyNames()) {
       copy.put(name, properties.getProperty(name));
     }
@@ -99,7 +107,7 @@ public final class Settings {
     }
   }
 
-  /** Tools send every property that they know of, most of them blank. */
+  /** Ignores a blank value, because tools send every property that they know of, mostly blank. */
   private void put(Setting setting, @Nullable String value) {
     if (value != null && !value.isBlank()) {
       values.put(setting, value.strip());
@@ -123,7 +131,10 @@ public final class Settings {
                 : "The settings are " + String.join(", ", Setting.keys()) + "."));
   }
 
-  /** Compares without the prefix, which would make any two names look alike. */
+  /**
+   * Returns the closest setting. It compares without the prefix, which would make any two names
+   * look alike.
+   */
   private static @Nullable String nearest(String name) {
     int prefix = Setting.PREFIX.length();
     return Spelling.nearest(
@@ -134,14 +145,14 @@ public final class Settings {
     return values.get(setting);
   }
 
-  /** Sluice's settings alone, wherever each came from. */
+  /** Returns Sluice's settings as properties, wherever each came from. */
   public Properties ours() {
     Properties ours = new Properties();
     values.forEach((setting, value) -> ours.setProperty(setting.key(), value));
     return ours;
   }
 
-  /** Whether any setting has a say in which queues a connection gets. */
+  /** Whether any of these settings affects which set of queues a connection gets. */
   public boolean choosesQueues() {
     return !Collections.disjoint(
         values.keySet(),
@@ -177,7 +188,10 @@ public final class Settings {
     return certain && users.size() == 1 ? users.iterator().next() : null;
   }
 
-  /** The connection's own say on its requests. */
+  /**
+   * Returns the hints that apply to the connection's requests unless a scope or a comment overrides
+   * them.
+   */
   public Hints defaults() throws Refusal {
     String source = get(Setting.SOURCE);
     if (source == null) {
@@ -192,7 +206,10 @@ public final class Settings {
         Map.of());
   }
 
-  /** The URL's values for a name of the real driver's, then the properties'. */
+  /**
+   * Returns the values of one of the real driver's parameters: first the URL's, then the
+   * properties'.
+   */
   private Set<String> realValues(String name) {
     Set<String> found = new LinkedHashSet<>();
     for (JdbcUrl.Parameter parameter : url.driverParameters(name)) {

@@ -4,7 +4,7 @@ import io.sluice.internal.policy.match.Rule;
 import java.util.List;
 
 /**
- * A route, and how it came about.
+ * A statement's route, with the reason why each earlier rule didn't match.
  *
  * @param misses the rules before the winner, in order
  */

@@ -1,6 +1,9 @@
 package io.sluice.internal.policy;
 
-/** An administrator's change doesn't fit the policy. The message says why, and what would. */
+/**
+ * Thrown when an administrator's change is not valid for the policy. The message says why, and how
+ * to correct it.
+ */
 public final class InvalidChangeException extends Exception {
   public InvalidChangeException(String message) {
     super(message);

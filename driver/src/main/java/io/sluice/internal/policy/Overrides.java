@@ -16,8 +16,9 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The changes that administrators have laid over a policy file. Each method returns new overrides
- * with one change more, checked against the given policy's file with these overrides over it.
+ * The changes that administrators have made with {@code SLUICE} statements, which take precedence
+ * over the policy file. Each method returns a copy with one more change, after checking the change
+ * against the given policy's file with these overrides applied.
  *
  * @param organization the organization's options; an empty value hides the file's
  * @param projects each project's options, likewise
@@ -34,13 +35,13 @@ public record Overrides(
     Map<String, Integer> limits,
     Set<String> paused) {
 
-  /** The file as it is written. */
+  /** No changes: the file applies as it is written. */
   public static final Overrides NONE =
       new Overrides(Map.of(), Map.of(), Set.of(), Set.of(), Map.of(), Set.of());
 
   static final String CLEARED = "";
 
-  /** Copies are sorted, so that all processes rank queues alike and write the same JSON. */
+  /** Makes sorted copies, so that all processes rank queues alike and write the same JSON. */
   public Overrides {
     organization = Collections.unmodifiableMap(new TreeMap<>(organization));
     var options = new TreeMap<String, Map<Option, String>>();

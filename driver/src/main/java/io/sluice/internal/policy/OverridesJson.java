@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The form in which a store keeps overrides. */
+/** Converts {@link Overrides} to and from the JSON in which a store keeps them. */
 final class OverridesJson {
   private static final String NAME = "the stored overrides";
   private static final int VERSION = 1;

@@ -21,11 +21,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A policy file with an administrator's overrides laid over it. Immutable.
+ * The queues, rules and project options in force: a policy file with an administrator's overrides
+ * applied. Immutable.
  *
  * <p>Routing has two steps, because a connection's request seldom changes and its SQL always does.
- * {@link #candidates} tests all that depends on the request alone, and can be cached; what is left
- * for each statement is to take the first candidate that {@linkplain Rule#matches matches} its SQL.
+ * {@link #candidates} tests the conditions on the request, and its result can be cached. Each
+ * statement then takes the first candidate that {@linkplain Rule#matches(SqlFacts) matches} its
+ * SQL.
  */
 public final class Policy {
   /** The project of a request with neither project nor user, as on SQLite. */
@@ -171,7 +173,7 @@ public final class Policy {
     return file.file();
   }
 
-  /** Returns the changes that lie over the file. */
+  /** Returns the administrator's changes that are applied to the file. */
   public Overrides overrides() {
     return overrides;
   }
@@ -181,7 +183,10 @@ public final class Policy {
     return file.rules();
   }
 
-  /** Returns the first rule that looks at the SQL for more than to deny it, if there is one. */
+  /**
+   * Returns the first rule that chooses queues by the SQL, if any. Rules that only deny are
+   * ignored.
+   */
   public @Nullable Rule ruleThatQueuesBySql() {
     return queuesBySql;
   }
@@ -257,7 +262,10 @@ public final class Policy {
         : request;
   }
 
-  /** A project that is the user's own name, however it came to be, is one project. */
+  /**
+   * Where user names ignore case, gives a project that is named after its user one spelling.
+   * Otherwise {@code ann} and {@code ANN} would be two projects.
+   */
   private Request withCanonicalProject(Request request) {
     boolean isUser =
         request.userFolds()

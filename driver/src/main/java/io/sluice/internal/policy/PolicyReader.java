@@ -27,7 +27,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the text of a policy into a {@link Policy}, or into all of its faults. */
+/** Turns the text of a policy into a {@link Policy}, or reports all of its faults. */
 public final class PolicyReader {
   static final List<String> KEYS =
       List.of("queues", "rules", "reservations", "projects", "organization");
@@ -122,7 +122,7 @@ public final class PolicyReader {
     int before = faults.count();
     Map<String, Node> keys = values.members(node, what, QUEUE_KEYS);
     boolean dynamic = values.flag(keys.get("dynamic"), false);
-    // After a misspelt key, this would only say the same again.
+    // If a misspelt key was just reported, it is probably the missing one.
     if (!dynamic && !keys.containsKey("maxConcurrent") && faults.count() == before) {
       faults.add(
           node,
@@ -150,7 +150,10 @@ public final class PolicyReader {
         0);
   }
 
-  /** Presto takes any int, and a huge one is how its users say "no limit". */
+  /**
+   * Reads a number of slots or places, and caps it. Presto takes any int, and its users write a
+   * huge one to mean "no limit".
+   */
   private int size(@Nullable Node node, int min, int fallback) {
     return Math.min(PolicyLimits.COUNT, values.count(node, min, Integer.MAX_VALUE, fallback));
   }

@@ -15,9 +15,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Finds what a policy allows but its author is unlikely to mean. */
+/**
+ * Finds likely mistakes in a valid policy, such as an unused queue or a rule that can never match.
+ */
 final class PolicyWarnings {
-  /** Rules can't be indexed by what their expressions cover, so the search has a budget. */
+  /** Bounds the search for unreachable rules, which compares each rule with all earlier ones. */
   private static final int COMPARISONS = 2_000_000;
 
   private record Conditions(Rule rule, Map<String, Condition> bySubject) {}
@@ -73,7 +75,7 @@ final class PolicyWarnings {
     for (Map.Entry<String, Condition> entry : first.bySubject().entrySet()) {
       Condition wide = entry.getValue();
       Condition narrow = later.bySubject().get(entry.getKey());
-      // Not so for tables: SQL without any known table matches not even ".*".
+      // ".*" always holds, except for tables: SQL with no known table doesn't match it.
       boolean always = wide.pattern().equals(".*") && wide.subject() != Subject.TABLE;
       if (!always && (narrow == null || !covers(wide, narrow))) {
         return false;

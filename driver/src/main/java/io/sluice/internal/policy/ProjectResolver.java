@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Works out each project's options from the file's, the overrides and the defaults. */
+/** Resolves each project's options from the overrides, the file and the defaults, in that order. */
 final class ProjectResolver {
   private record Project(Map<Option, String> own, ProjectOptions options) {}
 

@@ -1,7 +1,8 @@
 package io.sluice.internal.policy;
 
 /**
- * One instance of a queue.
+ * Identifies one instance of a queue, such as {@code user.ann} of the queue <code>user.${USER}
+ * </code>.
  *
  * @param name the queue's name with its variables expanded
  * @param partition empty unless the queue is partitioned

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the template as written, a reservation's name, or {@link #ON_DEMAND_NAME}
  * @param maxConcurrent the slots, or a dynamic queue's ceiling, where 0 is none
- * @param maxQueued the waiting room, or {@link #UNSET}
+ * @param maxQueued how many statements may wait, or {@link #UNSET}
  * @param shared whether the limit holds over all processes of a store
  * @param rank its position in one order of all queues that every chain follows
  */
@@ -29,7 +29,7 @@ public record QueueSpec(
   /** The {@code maxQueued} of a queue whose policy doesn't give one. */
   public static final int UNSET = -1;
 
-  /** The waiting room that an unset {@code maxQueued} stands for, where it bounds anything. */
+  /** The bound that an unset {@code maxQueued} stands for, in a queue that needs one. */
   public static final int DEFAULT_MAX_QUEUED = 1000;
 
   static final String ON_DEMAND_PREFIX = "on-demand.";

@@ -14,8 +14,8 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * Collects the pairs of the comments around a text. One lenient reader serves all who write them:
- * {@code key='url-encoded'}, Metabase's {@code key: value} and JSON's {@code "key": value}.
+ * Reads the key-value pairs in the comments before and after the SQL. It accepts {@code
+ * key='url-encoded'}, Metabase's {@code key: value} and JSON's {@code "key": value}.
  */
 final class CommentPairs {
   static final String HINT_PREFIX = "sluice.";
@@ -23,7 +23,7 @@ final class CommentPairs {
   static final int MAX_KEY_LENGTH = 64;
   static final int MAX_VALUE_LENGTH = 256;
 
-  /** No character takes more to write than four percent-encoded bytes. */
+  /** The longest encoding of a value: a character takes at most four percent-encoded bytes. */
   private static final int MAX_WRITTEN_LENGTH = MAX_VALUE_LENGTH * 12;
 
   private final Map<String, String> pairs = new LinkedHashMap<>();

@@ -6,8 +6,9 @@ import io.sluice.internal.sql.lex.TokenCursor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hashes a text's shape. Values add nothing to it, and neither does a list item, a row or a
- * statement that has the shape of the one before it.
+ * Hashes the structure of a text, so that executions of one statement with different values have
+ * the same hash. A list item, row or statement with the same structure as the one before it is left
+ * out too.
  */
 final class Fingerprint {
   private static final long EMPTY = 0xCBF29CE484222325L;

@@ -7,9 +7,10 @@ import io.sluice.internal.sql.lex.Token;
 import io.sluice.internal.sql.lex.TokenCursor;
 
 /**
- * The statements that only control or probe the session. Each form is matched to its end, so that
- * nothing can ride on it. Where the match fails, the flags have {@link StatementFlags#QUEUED} set,
- * along with any effect that was seen on the way.
+ * Recognises the statements that only control or probe the session, and so are never queued. Each
+ * form is matched to its end, so that no other work can hide behind it. If the match fails, the
+ * returned flags have {@link StatementFlags#QUEUED} set, along with any effect that was seen on the
+ * way.
  */
 final class FreeStatements {
   private static final int PROBE = StatementFlags.bit(StatementType.SELECT);
@@ -18,7 +19,7 @@ final class FreeStatements {
 
   private FreeStatements() {}
 
-  /** A quick test that spares ordinary statements the cursor. */
+  /** Rules out most statements by their first two tokens, before a cursor is allocated. */
   static boolean mayMatch(Token first, Token second) {
     return switch (first) {
       case INSERT, UPDATE, DELETE, MERGE, WITH, CALL, SYMBOL, OPEN -> false;
@@ -56,30 +57,34 @@ final class FreeStatements {
       case EXEC, EXECUTE -> LockStatements.procedure(in);
       case LOCK -> LockStatements.tables(in, StatementFlags.TAKES_LOCK);
       case UNLOCK -> LockStatements.tables(in, StatementFlags.DROPS_LOCK);
-      case DISCARD -> in.take(Token.ALL) ? StatementFlags.DROPS_ALL_LOCKS : words(in);
-      case BEGIN -> beginsTransaction(in) ? BEGINS | words(in) : QUEUED;
-      case START -> in.take(Token.TRANSACTION) ? BEGINS | words(in) : QUEUED;
-      case COMMIT, ABORT -> ending(in);
-      case ROLLBACK -> dialect == Dialect.SQL_SERVER && namesSavepoint(in) ? words(in) : ending(in);
-      case END -> dialect == Dialect.POSTGRESQL || dialect == Dialect.SQLITE ? ending(in) : QUEUED;
+      case DISCARD -> in.take(Token.ALL) ? StatementFlags.DROPS_ALL_LOCKS : skipPlainTokens(in);
+      case BEGIN -> beginsTransaction(in) ? BEGINS | skipPlainTokens(in) : QUEUED;
+      case START -> in.take(Token.TRANSACTION) ? BEGINS | skipPlainTokens(in) : QUEUED;
+      case COMMIT, ABORT -> transactionEnd(in);
+      case ROLLBACK ->
+          dialect == Dialect.SQL_SERVER && namesSavepoint(in)
+              ? skipPlainTokens(in)
+              : transactionEnd(in);
+      case END ->
+          dialect == Dialect.POSTGRESQL || dialect == Dialect.SQLITE ? transactionEnd(in) : QUEUED;
       case PREPARE -> in.take(Token.TRANSACTION) && in.take(Token.STRING) ? ENDS : QUEUED;
       case XA -> xa(in);
-      case SAVEPOINT, SAVE, RELEASE, USE -> words(in);
-      case RESET -> dialect == Dialect.MYSQL ? QUEUED : words(in);
+      case SAVEPOINT, SAVE, RELEASE, USE -> skipPlainTokens(in);
+      case RESET -> dialect == Dialect.MYSQL ? QUEUED : skipPlainTokens(in);
       case SHOW -> show(in);
       case SET -> set(in);
-      case ALTER -> in.take(Token.SESSION) && in.take(Token.SET) ? words(in) : QUEUED;
+      case ALTER -> in.take(Token.SESSION) && in.take(Token.SET) ? skipPlainTokens(in) : QUEUED;
       default -> QUEUED;
     };
   }
 
-  /** One literal, from nowhere or from a table that exists for the purpose. */
+  /** Matches a query of one literal, from no table or from a dummy table such as DUAL. */
   private static int probe(TokenCursor in) {
     boolean inParentheses = in.take(Token.OPEN);
     if (!in.take().isLiteral() || (inParentheses && !in.take(Token.CLOSE))) {
       return QUEUED;
     }
-    alias(in);
+    skipAlias(in);
     if (!in.take(Token.FROM)) {
       return PROBE;
     }
@@ -94,7 +99,7 @@ final class FreeStatements {
     return oneRow ? PROBE : QUEUED;
   }
 
-  static void alias(TokenCursor in) {
+  static void skipAlias(TokenCursor in) {
     if (in.take(Token.AS) || in.token() == Token.NAME || in.token() == Token.QUOTED_NAME) {
       if (in.token().isWord() || in.token() == Token.QUOTED_NAME) {
         in.take();
@@ -121,35 +126,38 @@ final class FreeStatements {
     return token == Token.TRAN || token == Token.TRANSACTION || token == Token.DISTRIBUTED;
   }
 
-  /** SQL Server rolls back to a savepoint by its bare name. A transaction's name looks the same. */
+  /**
+   * Whether a SQL Server ROLLBACK has a name after it. The name of a savepoint looks like that of a
+   * transaction, so the transaction is assumed to stay open.
+   */
   private static boolean namesSavepoint(TokenCursor in) {
     return namesTransaction(in.token())
         && (in.peek() == Token.NAME || in.peek() == Token.QUOTED_NAME);
   }
 
-  private static int ending(TokenCursor in) {
+  private static int transactionEnd(TokenCursor in) {
     if (in.token() == Token.WORK || namesTransaction(in.token())) {
       in.take();
     }
     if (in.token() == Token.TO || in.token() == Token.PREPARED) {
-      return words(in);
+      return skipPlainTokens(in);
     }
     boolean chains = in.take(Token.AND) && in.take(Token.CHAIN);
-    return (chains ? StatementFlags.of(TransactionEffect.CHAIN) : ENDS) | words(in);
+    return (chains ? StatementFlags.of(TransactionEffect.CHAIN) : ENDS) | skipPlainTokens(in);
   }
 
   private static int xa(TokenCursor in) {
     return switch (in.take()) {
-      case START, BEGIN -> BEGINS | words(in);
-      case COMMIT, ROLLBACK -> ENDS | words(in);
-      case END, PREPARE -> words(in);
+      case START, BEGIN -> BEGINS | skipPlainTokens(in);
+      case COMMIT, ROLLBACK -> ENDS | skipPlainTokens(in);
+      case END, PREPARE -> skipPlainTokens(in);
       default -> QUEUED;
     };
   }
 
   private static int show(TokenCursor in) {
     in.take(Token.CREATE);
-    return words(in);
+    return skipPlainTokens(in);
   }
 
   private static int set(TokenCursor in) {
@@ -182,14 +190,15 @@ final class FreeStatements {
     return in.is("1") || in.is("on") || in.is("true") || in.is("'on'") || in.is("default");
   }
 
-  /** Passes the words and values of a form, which can't hold a call, a subquery or a statement. */
-  static int words(TokenCursor in) {
+  /** Skips plain tokens, and returns no flags. */
+  static int skipPlainTokens(TokenCursor in) {
     while (isPlainToken(in.token())) {
       in.take();
     }
     return 0;
   }
 
+  /** Whether a token can't start a function call, a subquery or another statement. */
   static boolean isPlainToken(Token token) {
     return switch (token) {
       case END_OF_TEXT, SEMICOLON, UNREADABLE, EXECUTABLE_COMMENT, OPEN, CLOSE -> false;

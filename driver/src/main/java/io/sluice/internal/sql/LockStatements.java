@@ -7,12 +7,16 @@ import io.sluice.internal.sql.lex.Token;
 import io.sluice.internal.sql.lex.TokenCursor;
 
 /**
- * The {@link FreeStatements} that take or drop a session lock. The cursor is past their first word.
+ * Recognises the {@link FreeStatements} that take or drop a session lock. Unless a method says
+ * otherwise, the cursor is past the first word of the statement.
  */
 final class LockStatements {
   private LockStatements() {}
 
-  /** A single call such as {@code pg_advisory_lock(hashtext('job'))}, with no other work in it. */
+  /**
+   * Matches one lock function, such as {@code pg_advisory_lock(hashtext('job'))}, with no other
+   * work beside it.
+   */
   static int function(TokenCursor in) {
     if (in.take(Token.PG_CATALOG)) {
       in.take(Token.DOT);
@@ -32,22 +36,24 @@ final class LockStatements {
         return QUEUED;
       }
     }
-    FreeStatements.alias(in);
+    FreeStatements.skipAlias(in);
     if (in.take(Token.FROM) && !in.take(Token.DUAL)) {
       return QUEUED;
     }
-    // In a longer statement the scanner counts the call itself.
+    // In a longer statement the scanner counts the lock function itself.
     return in.token().endsStatement() ? StatementFlags.ofLockFunction(function) : QUEUED;
   }
 
-  /** MySQL's table locks, which unlike those of other databases outlast the transaction. */
+  /** Matches MySQL's table locks, which unlike those of other databases outlast the transaction. */
   static int tables(TokenCursor in, int effect) {
     boolean matches =
         in.dialect() == Dialect.MYSQL && (in.take(Token.TABLES) || in.take(Token.TABLE));
-    return matches ? effect | FreeStatements.words(in) : QUEUED;
+    return matches ? effect | FreeStatements.skipPlainTokens(in) : QUEUED;
   }
 
-  /** {@code FLUSH TABLES ... WITH READ LOCK} or {@code FOR EXPORT}, from its first word. */
+  /**
+   * Matches {@code FLUSH TABLES ... WITH READ LOCK} or {@code FOR EXPORT}. The cursor is at FLUSH.
+   */
   static int flush(TokenCursor in) {
     boolean locks = false;
     for (; !in.token().endsStatement(); in.take()) {
@@ -56,7 +62,10 @@ final class LockStatements {
     return locks ? StatementFlags.TAKES_LOCK : QUEUED;
   }
 
-  /** SQL Server's application locks, which belong to the transaction unless told otherwise. */
+  /**
+   * Matches SQL Server's application locks if the session owns them. By default the transaction
+   * does.
+   */
   static int procedure(TokenCursor in) {
     if (in.token() == Token.NAME && in.peek() == Token.SYMBOL) {
       in.take(); // The variable for the return code,

@@ -9,11 +9,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one text of SQL is and does. Immutable, and safe to publish through a data race: the costly
- * parts are worked out on first use, at worst once by each thread.
+ * What one text of SQL is and does: its type, its effects, its comments, its fingerprint and its
+ * tables.
+ *
+ * <p>Instances are immutable, and safe to publish through a data race. The costly facts are
+ * computed on first use, at worst once by each thread.
  */
 public final class SqlFacts {
-  /** The line break ends a comment that a part may finish with. */
+  /** Joins the texts of a batch. The line break ends any comment at the end of a text. */
   private static final String BATCH_SEPARATOR = "\n;";
 
   private final String sql;
@@ -30,7 +33,7 @@ public final class SqlFacts {
 
   private @Nullable LazyFacts lazyFacts;
 
-  /** Apart, so that a text of which nobody asks these stays small. */
+  /** The facts that are computed on first use. A separate object keeps most instances small. */
   private static final class LazyFacts {
     private volatile long fingerprint;
     private volatile @Nullable Map<String, String> pairs;
@@ -51,7 +54,7 @@ public final class SqlFacts {
   /** Reads a text. Never throws: what it can't read is {@link StatementType#OTHER}. */
   public static SqlFacts of(@Nullable String sql, Dialect dialect) {
     if (sql == null) {
-      // The real driver has its own words for this mistake.
+      // Leave it to the real driver to report the null.
       return StatementScanner.scan("", dialect);
     }
     return sql.length() <= Lexer.MAX_LENGTH
@@ -59,7 +62,7 @@ public final class SqlFacts {
         : new SqlFacts(sql, dialect, StatementFlags.UNKNOWN, 0, sql.length(), false);
   }
 
-  /** The texts of a batch, as if they were one. A batch of several is never a command. */
+  /** Combines the texts of a batch into one. A batch of several texts is never a command. */
   public static SqlFacts ofBatch(List<SqlFacts> parts) {
     if (parts.size() <= 1) {
       return parts.isEmpty() ? of("", Dialect.GENERIC) : parts.get(0);
@@ -135,7 +138,7 @@ public final class SqlFacts {
     return comments;
   }
 
-  /** Whether such a comment mentions {@code sluice.}, in any case. */
+  /** Whether a comment before or after the SQL mentions {@code sluice.}, in any letter case. */
   public boolean hasHints() {
     return hints;
   }
@@ -156,7 +159,10 @@ public final class SqlFacts {
     return pairs;
   }
 
-  /** The same for texts that differ only in values, their number, comments, spacing or case. */
+  /**
+   * Returns a hash that is the same for texts that differ only in their values, the number of
+   * values, comments, spacing or case.
+   */
   public long fingerprint() {
     LazyFacts known = lazyFacts();
     long fingerprint = known.fingerprint;
@@ -173,7 +179,9 @@ public final class SqlFacts {
     return SqlMasker.mask(readable(), dialect, (flags & StatementFlags.UNREADABLE) != 0, length);
   }
 
-  /** The tables in lower case, each both bare and as qualified. Empty if they can't be told. */
+  /**
+   * Returns the tables in lower case, each both bare and as qualified, or none if they are unknown.
+   */
   public Set<String> tables() {
     LazyFacts known = lazyFacts();
     Set<String> tables = known.tables;

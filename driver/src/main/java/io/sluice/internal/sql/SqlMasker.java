@@ -7,7 +7,9 @@ import io.sluice.internal.sql.lex.Token;
 import io.sluice.internal.sql.lex.TokenCursor;
 import java.util.List;
 
-/** Writes a text for people to see: one line, with no literal, comment or password in it. */
+/**
+ * Rewrites a text for logs and views: on one line, and with no literal, comment or password in it.
+ */
 final class SqlMasker {
   private static final String CUT = "...";
   private static final String ESCAPE = "escape";
@@ -19,7 +21,7 @@ final class SqlMasker {
   /** The statement is about tables, so a bare word after "password" is a column or a type. */
   private boolean aboutTables;
 
-  private boolean identifies;
+  private boolean afterIdentified;
   private boolean secretIsNext;
 
   private SqlMasker(String sql, Dialect dialect) {
@@ -29,8 +31,7 @@ final class SqlMasker {
   /**
    * Masks a text.
    *
-   * @param unreadable whether some quote never closes. Any quote before it may be the one at fault,
-   *     which turns the later ones inside out, so nothing after the first is shown
+   * @param unreadable whether some quote never closes. Any earlier quote may be the one at fault, and then later strings would be read as SQL. So nothing after the first quote is shown
    */
   static String mask(String sql, Dialect dialect, boolean unreadable, int maxLength) {
     return cut(new SqlMasker(sql, dialect).write(unreadable, maxLength), maxLength);
@@ -55,25 +56,25 @@ final class SqlMasker {
         secretIsNext = false;
       } else {
         out.append(in.sql(), in.start(), Math.min(in.end(), in.start() + maxLength + 1));
-        note(token);
+        updateContext(token);
       }
     }
     return out;
   }
 
-  private void note(Token token) {
+  private void updateContext(Token token) {
     switch (token) {
       case SEMICOLON -> {
         aboutTables = false;
-        identifies = false;
+        afterIdentified = false;
       }
       case SELECT, INSERT, UPDATE, DELETE, MERGE, TABLE -> aboutTables = true;
-      case IDENTIFIED -> identifies = true;
+      case IDENTIFIED -> afterIdentified = true;
       default -> {}
     }
     secretIsNext =
         switch (token) {
-          case BY, REPLACE, AS -> identifies;
+          case BY, REPLACE, AS -> afterIdentified;
           case SYMBOL, OPEN, VALUES -> secretIsNext;
           default -> token.isWord() && namesSecret();
         };
@@ -95,7 +96,7 @@ final class SqlMasker {
     Token token = in.token();
     if (token == Token.QUOTED_NAME) {
       return true;
-    } else if (identifies) {
+    } else if (afterIdentified) {
       return token == Token.NUMBER || (token.isWord() && in.peek() != Token.STRING);
     }
     return !aboutTables && (token == Token.NUMBER || (token.isWord() && token != Token.FOR));
@@ -110,7 +111,10 @@ final class SqlMasker {
     }
   }
 
-  /** Some servers of these dialects take a backslash for an escape in any string. */
+  /**
+   * Whether the server may end this quote elsewhere than the lexer did. Some servers of these
+   * dialects take a backslash for an escape in any string.
+   */
   private boolean mayEndElsewhere() {
     char quote = in.sql().charAt(in.start());
     if (in.dialect() != Dialect.GENERIC && (in.dialect() != Dialect.POSTGRESQL || quote != '\'')) {
@@ -118,7 +122,7 @@ final class SqlMasker {
     }
     for (int at = in.start() + 1; at < in.end(); at++) {
       if (in.sql().charAt(at) == quote && Quoting.isEscaped(in.sql(), at)) {
-        // The usual ESCAPE '\' is what it seems.
+        // In the common clause ESCAPE '\', the backslash doesn't escape the quote.
         return !in.sql()
             .regionMatches(true, in.previousEnd() - ESCAPE.length(), ESCAPE, 0, ESCAPE.length());
       }

@@ -2,19 +2,24 @@ package io.sluice.internal.sql;
 
 import io.sluice.internal.sql.lex.Token;
 
-/** What is known of a statement or of a run of them, as the bits of an int. Zero is nothing. */
+/**
+ * Packs the types and effects of one or more statements into the bits of an int, so that the
+ * scanner allocates nothing. Zero stands for a free statement with no effect.
+ */
 @SuppressWarnings("EnumOrdinal") // The bits never leave the process.
 final class StatementFlags {
   // The low eight bits are the statement types.
   static final int TYPES = 0xFF;
 
-  /** Not free. */
+  /** The statement is not free. */
   static final int QUEUED = 1 << 8;
 
-  /** No plain read. */
+  /** The statement is not a plain read, so it pins its transaction. */
   static final int PINS = 1 << 9;
 
+  /** A quote or comment has no known end. */
   static final int UNREADABLE = 1 << 10;
+
   static final int DROPS_ALL_LOCKS = 1 << 11;
   private static final int TRIES_LOCK = 1 << 12;
   private static final int TRANSACTION_SHIFT = 13;
@@ -47,7 +52,7 @@ final class StatementFlags {
     return 1 << type.ordinal();
   }
 
-  /** A statement of this type that is neither free nor a plain read. */
+  /** Returns the flags of a statement of this type that is neither free nor a plain read. */
   static int work(StatementType type) {
     return bit(type) | QUEUED | PINS;
   }
@@ -65,7 +70,10 @@ final class StatementFlags {
     };
   }
 
-  /** Both in turn. A lock that was only tried counts as taken, as its answer may be anywhere. */
+  /**
+   * Combines the flags of two statements that run in turn. A lock that was only tried counts as
+   * taken, because the answer is no longer sure to be in the first column of the result.
+   */
   static int then(int first, int second) {
     int locksBefore = (second & DROPS_ALL_LOCKS) == 0 ? first >> LOCKS_SHIFT : 0;
     int locks = locksBefore + (second >> LOCKS_SHIFT);

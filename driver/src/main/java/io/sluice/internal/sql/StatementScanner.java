@@ -11,12 +11,14 @@ import io.sluice.internal.sql.lex.TokenCursor;
 import io.sluice.internal.sql.lex.TokenSkipper;
 
 /**
- * Reads a text statement by statement, in linear time and with no recursion. It knows no grammar: a
- * statement that is none of the {@link FreeStatements} is judged by its first word, and then by
+ * Classifies the statements of a text, in linear time and without recursion. It has no grammar. A
+ * statement that is none of the {@link FreeStatements} is classified by its first word, and then by
  * each keyword in it together with that keyword's neighbours.
  */
 final class StatementScanner {
-  /** In a statement's result: nothing but comments follows, so they need no second reading. */
+  /**
+   * Set in the result of {@link #statement} if only comments follow, to avoid reading them twice.
+   */
   private static final long LAST = 1L << 31;
 
   private static final int SELECT = StatementFlags.bit(StatementType.SELECT);
@@ -27,7 +29,7 @@ final class StatementScanner {
     SIMPLE,
     /** Another statement can start at any word, as after WITH or EXPLAIN. */
     OPEN,
-    /** Defines or is a block of code, whose semicolons and commits are its own. */
+    /** The statement is or defines a block of code, whose semicolons and commits don't count. */
     CODE
   }
 
@@ -57,7 +59,10 @@ final class StatementScanner {
     return new SqlFacts(sql, dialect, flags, head, tail, command);
   }
 
-  /** The statement's flags in the high half, and the end of its last token in the low half. */
+  /**
+   * Scans one statement. Returns its flags in the high half of a long, and the end of its last
+   * token in the low half, so that nothing is allocated.
+   */
   private static long statement(String sql, long first, Dialect dialect) {
     int effects = 0;
     long second = Lexer.next(sql, Lexer.end(first), dialect);
@@ -102,7 +107,7 @@ final class StatementScanner {
         }
       } else if (context == Context.CODE) {
         blocks += StatementVerbs.blockDepth(previous, token, next, dialect);
-        // Here THEN follows IF, where elsewhere it brings in an action of MERGE.
+        // In code, a statement starts after THEN. Elsewhere THEN introduces an action of MERGE.
         Token before = previous == Token.THEN ? Token.SEMICOLON : previous;
         flags |=
             StatementVerbs.nested(before, token, next, dialect)
@@ -119,7 +124,7 @@ final class StatementScanner {
       } else if (token == Token.ANALYZE || token == Token.ANALYSE) {
         onlyPlans = false;
       } else if (token.affectsScan()) {
-        flags = withWord(flags, previous, token, next, dialect);
+        flags = withKeyword(flags, previous, token, next, dialect);
       }
       if (token != Token.SEMICOLON) {
         end = Lexer.end(lexeme);
@@ -141,7 +146,7 @@ final class StatementScanner {
     if (types == 0 || (onlyPlans && (flags & PINS) != 0)) {
       return (flags & ~StatementFlags.TYPES) | StatementFlags.UNKNOWN;
     }
-    // The query that feeds a write is no statement of its own.
+    // The query that feeds a write, as in INSERT ... SELECT, doesn't count as a SELECT.
     return types == SELECT || head == Token.SELECT ? flags : flags & ~SELECT;
   }
 
@@ -156,12 +161,16 @@ final class StatementScanner {
     };
   }
 
-  /** These two declare variables before BEGIN, and take nothing after the code. */
+  /**
+   * Whether a block of code takes up the rest of the text. In Oracle and SQL Server its
+   * declarations may have semicolons before BEGIN, and no statement may follow it.
+   */
   private static boolean runsToEnd(Context context, Dialect dialect) {
     return context == Context.CODE && (dialect == Dialect.ORACLE || dialect == Dialect.SQL_SERVER);
   }
 
-  private static int withWord(int flags, Token previous, Token token, Token next, Dialect dialect) {
+  private static int withKeyword(
+      int flags, Token previous, Token token, Token next, Dialect dialect) {
     if (token.role() == Token.Role.PIN) {
       return flags | PINS;
     } else if (token.role() == Token.Role.SESSION_LOCK && next == Token.OPEN) {

@@ -6,7 +6,10 @@ import io.sluice.internal.sql.lex.Dialect;
 import io.sluice.internal.sql.lex.Lexer;
 import io.sluice.internal.sql.lex.Token;
 
-/** What the words that start statements and blocks mean, by where they stand. */
+/**
+ * Interprets the keywords that can start a statement or a block, such as UPDATE or BEGIN, according
+ * to where they stand.
+ */
 final class StatementVerbs {
   /** Room for {@code OR REPLACE DEFINER = `user`@`host`} and the like. */
   private static final int MAX_MODIFIERS = 12;
@@ -29,7 +32,7 @@ final class StatementVerbs {
     };
   }
 
-  /** Whether a statement that starts so, and is not free, is an anonymous block. */
+  /** Whether a statement that starts with this word, and is not free, is an anonymous block. */
   static boolean opensBlock(Token word, Dialect dialect) {
     return word == Token.BEGIN
         ? dialect != Dialect.SQL_SERVER
@@ -52,8 +55,9 @@ final class StatementVerbs {
   }
 
   /**
-   * Whether a word of writing is a column, function, privilege, row lock or join hint, an action of
-   * a MERGE or upsert, or the event of a trigger or foreign key.
+   * Whether a word such as UPDATE is part of a clause and starts no statement. It may be a column,
+   * function, privilege, row lock or join hint, an action of a MERGE or upsert, or the event of a
+   * trigger or foreign key.
    */
   private static boolean isClause(Token previous, Token next) {
     return switch (next) {
@@ -67,7 +71,7 @@ final class StatementVerbs {
     };
   }
 
-  /** Whether a free form may start here, in the midst of a SQL Server batch. */
+  /** Whether a free statement may start here, in a SQL Server batch without semicolons. */
   static boolean controlsSession(Token previous, Token word, Token next) {
     return switch (word) {
       case COMMIT, ROLLBACK -> previous != Token.WITH;

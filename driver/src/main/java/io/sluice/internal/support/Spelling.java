@@ -5,7 +5,10 @@ import java.util.Collection;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the name that somebody meant, and quotes what they wrote. */
+/**
+ * Helps to write error messages about names: suggests the name that was meant, and safely quotes
+ * what was written.
+ */
 public final class Spelling {
   private static final int MAX_EDITS = 3;
   private static final int QUOTED_LENGTH = 80;
@@ -18,6 +21,10 @@ public final class Spelling {
     int allowed = Math.min(MAX_EDITS, Math.max(1, written.length() / 3));
     String nearest = null;
     for (String name : known) {
+      /**
+       * Returns the edit distance, counting insertions, deletions, changes and swaps, or a larger
+       * number than {@code max} if it exceeds that.
+       */
       int edits = edits(written, fold(name), allowed);
       if (edits == 0) {
         return name;
@@ -60,7 +67,10 @@ public final class Spelling {
     return visible.toString();
   }
 
-  /** Goes through upper case as the databases do, so that "ß" and "SS" meet. */
+  /**
+   * Returns the form in which names are compared without case. It goes through upper case as
+   * databases do, so that "ß" equals "SS".
+   */
   public static String fold(String name) {
     return name.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
   }

@@ -4,7 +4,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Spots the expressions that RE2/J 1.8 never finishes compiling: those that ignore case and name,
+ * Detects the expressions that RE2/J 1.8 never finishes compiling: those that ignore case and name,
  * alone or in a range, a letter from U+1C80 to U+1C88 (github.com/google/re2j/issues/168).
  */
 final class CaseFoldingGuard {

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A regular expression over a whole value. */
+/** The compiled pattern of a condition, which must match a whole value. */
 public sealed interface Expression {
   /**
    * Returns whether the whole value matches.
@@ -17,14 +17,17 @@ public sealed interface Expression {
    */
   boolean matches(String value, boolean ignoreCase);
 
-  /** A match was given up. Either answer could be wrong, so the statement is rejected. */
+  /**
+   * Thrown when a match exceeds its limits. Either answer could be wrong, so the statement is
+   * rejected.
+   */
   final class TooCostlyException extends RuntimeException {
     TooCostlyException(String why) {
       super(why, null, false, false);
     }
   }
 
-  /** Plain words between bars, as most conditions are. They need no engine. */
+  /** Plain alternatives such as {@code ann|bob}, which are matched by a set lookup. */
   record Literals(Set<String> exact, Set<String> folded) implements Expression {
     private static final String SPECIAL = "\\^$.?*+()[]{}";
 
@@ -32,7 +35,7 @@ public sealed interface Expression {
       this(Set.of(word), Set.of(Spelling.fold(word)));
     }
 
-    /** Returns null if the pattern is more than words. */
+    /** Returns null if the pattern needs a regular expression engine. */
     public static @Nullable Literals of(String pattern) {
       if (pattern.chars().anyMatch(c -> SPECIAL.indexOf(c) >= 0)) {
         return null;
@@ -49,7 +52,7 @@ public sealed interface Expression {
 
   /** An RE2 expression, whose time is linear in the value. Its flags decide about case. */
   record Linear(com.google.re2j.Pattern pattern) implements Expression {
-    /** Throws {@link IllegalArgumentException}, so that no caller has to load RE2/J's own. */
+    /** Compiles a pattern, or throws {@link IllegalArgumentException} with the reason. */
     public static Expression of(String pattern, boolean dotAll, boolean ignoreCase) {
       if (CaseFoldingGuard.wouldHang(pattern, ignoreCase)) {
         throw new IllegalArgumentException(
@@ -99,7 +102,7 @@ public sealed interface Expression {
     }
   }
 
-  /** A value that counts how often it is looked at. */
+  /** Wraps a value, and aborts a match that reads its characters too many times. */
   final class StepCountingText implements CharSequence {
     /** The most characters that one match may look at. */
     private static final int MAX_STEPS = 5_000_000;

@@ -5,10 +5,10 @@ import io.sluice.internal.support.Spelling;
 import java.util.Map;
 
 /**
- * All that routing knows of a statement, apart from its SQL.
+ * Who is running a statement, and how: everything that routing uses, apart from the SQL.
  *
  * @param userFolds whether the database ignores the case of user names, so that Sluice must too
- * @param project empty if unset, which makes it the user
+ * @param project empty if unset, in which case the project is named after the user
  */
 public record Request(
     String user,
@@ -28,7 +28,7 @@ public record Request(
     return tags.getOrDefault(name, "");
   }
 
-  /** Returns the one spelling that stands for this user in names. */
+  /** Returns the user as queue names spell it: in lower case if the database ignores case. */
   public String canonicalUser() {
     return userFolds ? Spelling.fold(user) : user;
   }

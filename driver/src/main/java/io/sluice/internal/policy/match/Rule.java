@@ -11,12 +11,15 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Conditions, and what becomes of a statement for which they all hold. Immutable. */
+/**
+ * One rule of a policy: its conditions, and what happens to a statement that meets them all.
+ * Immutable.
+ */
 public final class Rule {
-  /** Ends the rules of a file: what none of them matches is rejected. */
+  /** The implied last rule, which rejects a statement that no rule of the file matches. */
   public static final Rule NO_MATCH = implicit(List.of(), "no rule matches");
 
-  /** Stands in for the rules that a policy with reservations may leave out. */
+  /** The implied rule of a policy that has reservations and no rules. */
   public static final Rule RESERVATION_ONLY = implicit(List.of(), null);
 
   /** What a rule does. The keys of {@code assign} are project, priority and partition. */
@@ -168,7 +171,9 @@ public final class Rule {
     return null;
   }
 
-  /** Applies {@code assign}. A value whose variables come to nothing usable assigns nothing. */
+  /**
+   * Applies {@code assign}. A value that expands to nothing, or to an unknown priority, is ignored.
+   */
   public Request assign(Request request) {
     if (action.assign().isEmpty()) {
       return request;

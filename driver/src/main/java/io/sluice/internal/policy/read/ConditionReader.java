@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the conditions of a file's rules, and compiles each with the engine that it calls for. */
+/**
+ * Reads the conditions of a file's rules, and compiles each pattern with the regular expression
+ * engine that its subject needs.
+ */
 final class ConditionReader {
   private final FaultCollector faults;
   private final JsonValues values;
@@ -47,7 +50,7 @@ final class ConditionReader {
       return null;
     }
     String pattern = values.text(node);
-    if (pattern == null || (pattern.isEmpty() && isJava(subject))) {
+    if (pattern == null || (pattern.isEmpty() && usesJavaRegex(subject))) {
       return null;
     }
     Expression expression = Expression.Literals.of(pattern);
@@ -62,11 +65,11 @@ final class ConditionReader {
   }
 
   private @Nullable Expression compile(Subject subject, String pattern, Node node) {
-    if (!isAffordable(subject, pattern, node)) {
+    if (!checkSize(subject, pattern, node)) {
       return null;
     }
     try {
-      if (isJava(subject)) {
+      if (usesJavaRegex(subject)) {
         return Expression.Backtracking.of(pattern);
       }
       return subject == Subject.SESSION
@@ -81,13 +84,16 @@ final class ConditionReader {
           cure(subject, pattern));
       return null;
     } catch (StackOverflowError e) {
-      // RE2/J compiles {0,1000} a thousand calls deep, which not every thread has room for.
+      // RE2/J compiles {0,1000} with a thousand nested frames, which can overflow a small stack.
       tooLarge(pattern, node);
       return null;
     }
   }
 
-  /** Presto reads these as Java does. RE2 refuses lookaround, and misreads an intersection. */
+  /**
+   * Compiles a {@code session.NAME} pattern, which Presto reads with Java's engine. RE2 is used
+   * where it can be, but it refuses lookaround and misreads a class intersection.
+   */
   private static Expression session(String pattern) {
     if (pattern.contains("&&")) {
       return Expression.Backtracking.of(pattern);
@@ -99,9 +105,9 @@ final class ConditionReader {
     }
   }
 
-  private boolean isAffordable(Subject subject, String pattern, Node node) {
+  private boolean checkSize(Subject subject, String pattern, Node node) {
     // Java's engine counts repeats instead of writing them out.
-    long size = isJava(subject) ? pattern.length() : ExpressionSize.of(pattern);
+    long size = usesJavaRegex(subject) ? pattern.length() : ExpressionSize.of(pattern);
     if (size > PolicyLimits.EXPRESSION_SIZE) {
       tooLarge(pattern, node);
       return false;
@@ -126,7 +132,10 @@ final class ConditionReader {
         "Split it over several rules, or give its {n} repeats smaller numbers.");
   }
 
-  /** A misspelt type in a {@code deny} rule would let through what it is meant to stop. */
+  /**
+   * Reports a pattern that matches none of the possible values. A misspelt type in a {@code deny}
+   * rule would let through what the rule is meant to stop.
+   */
   private void checkChoices(List<String> choices, Expression expression, Node node) {
     if (choices.isEmpty()) {
       return;
@@ -155,10 +164,10 @@ final class ConditionReader {
       return "Write .* for any text.";
     }
     return "Put \\\\ before a bracket or other sign that is meant as itself."
-        + (isJava(subject) ? "" : " RE2 has no lookaround or back-references.");
+        + (usesJavaRegex(subject) ? "" : " RE2 has no lookaround or back-references.");
   }
 
-  private static boolean isJava(Subject subject) {
+  private static boolean usesJavaRegex(Subject subject) {
     return subject == Subject.USER || subject == Subject.SOURCE;
   }
 }

@@ -5,7 +5,10 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Durations as a policy writes them: {@code 250ms}, {@code 1.5h}, or {@code -1} to never wait. */
+/**
+ * Parses and formats durations as a policy writes them: {@code 250ms}, {@code 1.5h}, or {@code -1}
+ * to never wait.
+ */
 public final class Durations {
   /** The queue timeout of a statement that is refused rather than made to wait. */
   public static final Duration NEVER_WAIT = Duration.ofMillis(-1);

@@ -3,9 +3,10 @@ package io.sluice.internal.policy.read;
 import java.util.ArrayDeque;
 
 /**
- * Measures an expression before it is compiled. RE2/J writes counted repeats out, so the twenty
- * characters of <code>((a{999}){999}){999}</code> would fill the heap. It also recurses once for
- * each step that reads no character, so such steps weigh more, to spare a small thread's stack.
+ * Estimates the compiled size of a regular expression, so that a huge one can be refused. RE2/J
+ * writes counted repeats out, so the twenty characters of <code>((a{999}){999}){999}</code> would
+ * fill the heap. It also recurses once for each step that reads no character, so such steps weigh
+ * more, to spare a small thread's stack.
  */
 final class ExpressionSize {
   private static final int BRANCH = 20;

@@ -2,12 +2,12 @@ package io.sluice.internal.policy.read;
 
 import java.util.List;
 
-/** A policy can't be loaded. The message lists its faults, one a line. */
+/** Thrown when a policy can't be loaded. The message lists its faults, one on each line. */
 public final class InvalidPolicyException extends Exception {
   private static final int LISTED = 20;
 
   /**
-   * One mistake in a policy, and how to mend it.
+   * One mistake in a policy, and how to fix it.
    *
    * @param line counted from 1; 0 if the fault is the whole file's
    */

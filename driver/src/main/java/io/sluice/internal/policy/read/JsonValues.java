@@ -16,8 +16,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads nodes as the values that a policy needs. A node that is missing gives the fallback; so does
- * a wrong one, after its fault is noted, so that reading goes on.
+ * Converts JSON nodes to the names, numbers and durations that a policy needs. A missing node gives
+ * the fallback value. An invalid node is reported as a fault and also gives the fallback, so that
+ * reading can go on.
  */
 public final class JsonValues {
   public static final String NAME_CURE =
@@ -33,7 +34,7 @@ public final class JsonValues {
   }
 
   /**
-   * Returns an object's members under the spelling that {@code keys} gives them, without remarks
+   * Returns an object's members under the spelling that {@code keys} gives them, without comments
    * and nulls. A key such as {@code tag.NAME} stands for all that start with {@code tag.}.
    */
   public Map<String, Node> members(@Nullable Node object, String what, List<String> keys) {
@@ -61,8 +62,8 @@ public final class JsonValues {
     var named = new ArrayList<Node>();
     var seen = new HashMap<String, Node>();
     for (Node member : atMost(max, children(object))) {
-      boolean remark = member.shape() != Shape.OBJECT && isComment(member);
-      if (!remark && fits(member, member.key()) && isFirst(member.key(), member, seen)) {
+      boolean comment = member.shape() != Shape.OBJECT && isComment(member);
+      if (!comment && checkName(member, member.key()) && isFirst(member.key(), member, seen)) {
         named.add(member);
       }
     }
@@ -80,7 +81,7 @@ public final class JsonValues {
 
   public @Nullable String text(@Nullable Node node) {
     if (node != null && node.shape() != Shape.SCALAR) {
-      wrong(node, "text", "Write one string in double quotes.");
+      reportInvalid(node, "text", "Write one string in double quotes.");
       return null;
     }
     return node == null ? null : node.text();
@@ -88,7 +89,7 @@ public final class JsonValues {
 
   public @Nullable String name(@Nullable Node node) {
     String name = text(node);
-    return node != null && name != null && fits(node, name) ? name : null;
+    return node != null && name != null && checkName(node, name) ? name : null;
   }
 
   /** Parses a name that may have variables, and reports unknown ones at the given node. */
@@ -106,7 +107,7 @@ public final class JsonValues {
         || number.compareTo(BigDecimal.valueOf(min)) < 0
         || number.compareTo(BigDecimal.valueOf(max)) > 0) {
       String cure = number == null ? "Write it in plain digits." : "Choose one in that range.";
-      wrong(node, "a whole number from " + min + " to " + max, cure);
+      reportInvalid(node, "a whole number from " + min + " to " + max, cure);
       return fallback;
     }
     return number.intValue();
@@ -123,7 +124,7 @@ public final class JsonValues {
     String word = spelling(node.text(), words);
     if (word == null) {
       String cure = Spelling.didYouMean(node.text(), words, "Write one of these.");
-      wrong(node, String.join(" or ", words), cure);
+      reportInvalid(node, String.join(" or ", words), cure);
       return fallback;
     }
     return word;
@@ -147,7 +148,7 @@ public final class JsonValues {
     }
     Duration duration = Durations.parse(node.text());
     if (duration == null) {
-      wrong(
+      reportInvalid(
           node,
           "a duration from 1ms to 365d",
           "Write one number and its unit (ms, s, m, h or d), as in \"90s\"" + orElse);
@@ -155,11 +156,13 @@ public final class JsonValues {
     return duration;
   }
 
-  /** Returns null for what is no number, or one whose exponent would make arithmetic slow. */
+  /**
+   * Parses a number. Returns null if it is invalid, or if its exponent would make arithmetic slow.
+   */
   static @Nullable BigDecimal decimal(String text) {
     try {
       BigDecimal number = text.length() > NUMBER_LENGTH ? null : new BigDecimal(text);
-      // Three digits after a point are thousands to half the world: 1.000 is not guessed at.
+      // In many countries 1.000 means a thousand, so it is refused as ambiguous.
       boolean ambiguous = number != null && number.scale() == 3 && text.endsWith("000");
       return number == null || ambiguous || Math.abs((long) number.scale()) > NUMBER_LENGTH
           ? null
@@ -195,7 +198,7 @@ public final class JsonValues {
     return nodes.subList(0, max);
   }
 
-  private boolean fits(Node at, String name) {
+  private boolean checkName(Node at, String name) {
     if (!isName(name)) {
       faults.add(at, quote(name) + " is no name", NAME_CURE);
     }
@@ -219,7 +222,7 @@ public final class JsonValues {
     return first == null;
   }
 
-  private void wrong(Node node, String expected, String cure) {
+  private void reportInvalid(Node node, String expected, String cure) {
     faults.add(node, mustBe(quote(node.key()), expected, node), cure);
   }
 

@@ -2,7 +2,10 @@ package io.sluice.internal.policy.read;
 
 import java.time.Duration;
 
-/** The bounds of a policy, which keep loading and routing quick. See docs/policy.md. */
+/**
+ * The largest sizes and counts that a policy may have, which keep loading and routing quick. They
+ * are listed in docs/policy.md.
+ */
 public final class PolicyLimits {
   public static final int FILE_BYTES = 10 * 1024 * 1024;
   static final int NESTING = 32;
@@ -18,7 +21,7 @@ public final class PolicyLimits {
   /** Small enough that slots and waiting room add up without overflow. */
   public static final int COUNT = 1_000_000_000;
 
-  /** An exact rate remembers the time of each admission in its period. */
+  /** The largest limit of a rate, which needs memory for each admission in its period. */
   public static final int RATE = 1_000_000;
 
   public static final int WEIGHT = 1_000_000;

@@ -14,8 +14,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds one order of the queues that every chain follows. A statement keeps its slots while it
- * waits for the next, so chains that admit no such order could deadlock.
+ * Sorts the queues topologically, into one order that every chain follows. A statement keeps its
+ * slots while it waits for the next, so chains that have no such order could deadlock.
  */
 public final class QueueOrder {
   private static final int STEPS_SHOWN = 8;
@@ -36,7 +36,9 @@ public final class QueueOrder {
 
   private QueueOrder() {}
 
-  /** Returns the queues in that order. If there is none, it notes the circles as faults. */
+  /**
+   * Returns the queues' names in that order. If there is none, it reports each cycle as a fault.
+   */
   public static List<String> sort(
       Collection<String> queues, List<Rule> rules, FaultCollector faults) {
     Map<String, Vertex> vertices = graph(queues, rules);
@@ -85,7 +87,10 @@ public final class QueueOrder {
     return vertices;
   }
 
-  /** Every unplaced queue comes after another, so walking backwards must meet some walk again. */
+  /**
+   * Walks backwards from a queue that could not be sorted. Each such queue comes after another, so
+   * the walk either closes a cycle, which it reports, or joins an earlier walk.
+   */
   @SuppressWarnings("ReferenceEquality")
   private static void reportCycleBefore(Vertex start, FaultCollector faults) {
     var walk = new ArrayList<Step>();

@@ -1,8 +1,9 @@
 package io.sluice.internal.sql.lex;
 
 /**
- * Finds a word's keyword without making a string of it. The lexer packs five bits for each
- * character into a long as it goes, which tells words of up to twelve characters apart exactly.
+ * A hash table of the keywords, which looks a word up without allocating a string. The lexer packs
+ * five bits of each character into a long, which identifies a word of up to twelve characters
+ * exactly.
  */
 final class KeywordTable {
   private static final int EXACT_LENGTH = 12;

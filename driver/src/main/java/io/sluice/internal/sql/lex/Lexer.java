@@ -5,9 +5,9 @@ import static io.sluice.internal.sql.lex.Quoting.peek;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts a text into tokens, passing over blanks and comments. It runs for each statement, so it
- * keeps no state and makes no object: a <em>lexeme</em> is a token with its start and end in one
- * long.
+ * Splits a text into tokens, skipping blanks and comments. It runs for each statement, so it keeps
+ * no state and allocates nothing. It returns a <em>lexeme</em>: a token with its start and end,
+ * packed into one long.
  */
 public final class Lexer {
   private static final int OFFSET_BITS = 28;
@@ -19,12 +19,10 @@ public final class Lexer {
   private static final int NO_LETTER = 27;
   private static final String OPERATORS = "=<>*+:";
 
-  /**
-   * For each ASCII character of a word, the bits that {@link KeywordTable} knows it by; else zero.
-   */
+  /** The {@link KeywordTable} code of each ASCII character, or zero if it can't be in a word. */
   private static final byte[] WORD_BITS = new byte[128];
 
-  /** The token that an ASCII character starts, where it does so in any dialect and company. */
+  /** The token that each ASCII character starts, or null if that depends on dialect or context. */
   private static final @Nullable Token[] STARTS = new Token[128];
 
   static {
@@ -87,7 +85,7 @@ public final class Lexer {
       int end = isBlank(c) ? at + 1 : Quoting.comment(sql, at, dialect);
       if (end == at) {
         Token token = c < 128 ? STARTS[c] : null;
-        return token != null ? lexeme(token, at, at + 1) : mark(sql, at, dialect);
+        return token != null ? lexeme(token, at, at + 1) : symbolOrQuote(sql, at, dialect);
       } else if (end == Quoting.UNKNOWN) {
         return quoted(Token.UNREADABLE, sql, at, end);
       }
@@ -143,7 +141,7 @@ public final class Lexer {
     return lexeme(KeywordTable.find(code, sql, start, quote), start, quote);
   }
 
-  private static long mark(String sql, int at, Dialect dialect) {
+  private static long symbolOrQuote(String sql, int at, Dialect dialect) {
     char c = sql.charAt(at);
     if (c == '\'') {
       return quoted(Token.STRING, sql, at, Quoting.ordinary(sql, at, dialect));

@@ -1,6 +1,9 @@
 package io.sluice.internal.sql.lex;
 
-/** Where each dialect's comments and quotes end. Each method gives the offset after the end. */
+/**
+ * Finds the end of a comment, string or quoted name in each dialect. The methods return the offset
+ * just after the end.
+ */
 public final class Quoting {
   /** There is no end, or databases of this dialect disagree on where it is. */
   public static final int UNKNOWN = -1;
@@ -61,9 +64,7 @@ public final class Quoting {
     return UNKNOWN;
   }
 
-  /**
-   * A quote that opens at {@code open}, in which the closing character stands doubled for itself.
-   */
+  /** Finds the end of a quote in which the closing character is escaped by doubling it. */
   static int doubled(String sql, int open, char close) {
     int at = sql.indexOf(close, open + 1);
     while (at >= 0 && peek(sql, at + 1) == close) {
@@ -93,14 +94,15 @@ public final class Quoting {
     return (at - first) % 2 == 1;
   }
 
-  /** A string or name in single or double quotes with no prefix. */
+  /** Finds the end of a string or name in single or double quotes with no prefix. */
   static int ordinary(String sql, int open, Dialect dialect) {
     char quote = sql.charAt(open);
     return dialect == Dialect.MYSQL ? escaped(sql, open, quote) : doubled(sql, open, quote);
   }
 
   /**
-   * PostgreSQL's {@code E'..'}, whose escapes go on in a string that continues it on a new line.
+   * Finds the end of PostgreSQL's {@code E'..'}, including any strings that continue it on new
+   * lines.
    */
   static int extended(String sql, int open) {
     while (true) {
@@ -126,7 +128,7 @@ public final class Quoting {
     }
   }
 
-  /** Oracle's {@code q'[..]'}. */
+  /** Finds the end of Oracle's {@code q'[..]'}. */
   static int alternative(String sql, int open) {
     char delimiter = peek(sql, open + 1);
     int pair = "[({<".indexOf(delimiter);
@@ -139,7 +141,7 @@ public final class Quoting {
     return UNKNOWN;
   }
 
-  /** {@code $tag$..$tag$}, or {@code open} itself if no tag starts here. */
+  /** Finds the end of {@code $tag$..$tag$}. Returns {@code open} if no tag starts here. */
   static int dollars(String sql, int open, Dialect dialect) {
     int last = open + 1;
     if (dialect != Dialect.H2) {

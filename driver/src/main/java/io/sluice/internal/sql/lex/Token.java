@@ -1,6 +1,6 @@
 package io.sluice.internal.sql.lex;
 
-/** What the {@link Lexer} finds: marks, literals, names, and the keywords that matter here. */
+/** The kinds of token: punctuation, literals, names, and the keywords that Sluice looks for. */
 public enum Token {
   END_OF_TEXT(Role.NON_KEYWORD),
   /** The rest of the text, from a quote or comment whose end can't be told. */
@@ -172,14 +172,15 @@ public enum Token {
   WORK,
   XA;
 
+  /** How the scanner treats a token. */
   public enum Role {
-    /** No keyword. */
+    /** Punctuation, a literal or a name. */
     NON_KEYWORD,
     /** Starts a statement, in SQL Server even with no semicolon before it. */
     VERB,
     /** A function that takes or drops a session lock. */
     SESSION_LOCK,
-    /** A function or table hint that makes a read more than a plain one. */
+    /** A function or table hint with which a read pins its transaction. */
     PIN,
     /** Starts a clause that can change what a statement is. */
     CLAUSE,
@@ -200,12 +201,12 @@ public enum Token {
     return role;
   }
 
-  /** Whether this is an unquoted word, be it a keyword or not. */
+  /** Whether this is an unquoted word, either a keyword or a name. */
   public boolean isWord() {
     return this == NAME || role != Role.NON_KEYWORD;
   }
 
-  /** Whether the scanner acts on this word in the midst of an ordinary statement. */
+  /** Whether the scanner acts on this word in the middle of an ordinary statement. */
   public boolean affectsScan() {
     return role != Role.NON_KEYWORD && role != Role.WORD;
   }

@@ -1,6 +1,9 @@
 package io.sluice.internal.sql.lex;
 
-/** A position among a text's tokens, for the readers that can afford an object. */
+/**
+ * Steps through the tokens of a text. It is easier to use than the {@link Lexer}, at the cost of
+ * one allocation.
+ */
 public final class TokenCursor {
   private final String sql;
   private final Dialect dialect;
@@ -43,7 +46,7 @@ public final class TokenCursor {
     return Lexer.token(Lexer.next(sql, end(), dialect));
   }
 
-  /** Moves on, and returns the token that it leaves. */
+  /** Advances by one token, and returns the token that was current. */
   public Token take() {
     Token token = token();
     previousEnd = end();
@@ -67,7 +70,7 @@ public final class TokenCursor {
     return found;
   }
 
-  /** Whether this token is spelt so, in any case. */
+  /** Whether the current token has this spelling, in any letter case. */
   public boolean is(String spelling) {
     return KeywordTable.spells(spelling, sql, start(), end());
   }

@@ -1,9 +1,9 @@
 package io.sluice.internal.sql.lex;
 
 /**
- * Hurries over the names, numbers and punctuation that most of a statement is made of. It may stop
- * anywhere, as the {@link Lexer} takes over from there, but never passes a word that {@link
- * Token#affectsScan}, a quote, a comment or a semicolon.
+ * Skips the names, numbers and punctuation that make up most of a statement, faster than the {@link
+ * Lexer} can read them. It may stop early, since the lexer takes over from there. It never skips a
+ * quote, a comment, a semicolon or a keyword that {@linkplain Token#affectsScan affects the scan}.
  */
 public final class TokenSkipper {
   private static final byte STOP = 0;
@@ -13,7 +13,10 @@ public final class TokenSkipper {
   private static final byte LETTER = 4;
   private static final byte[] KINDS = new byte[256];
 
-  /** By a word's first, middle and last letter, a bit for each length at which it may matter. */
+  /**
+   * A filter for the keywords that affect the scan. The index is a hash of a word's first, middle
+   * and last letter, and each bit stands for a length that such a keyword has.
+   */
   private static final int[] LENGTHS = new int[32 * 32];
 
   static {
@@ -38,7 +41,7 @@ public final class TokenSkipper {
 
   private TokenSkipper() {}
 
-  /** The last lexeme that can be previousEnd from this one on, or else this one itself. */
+  /** Returns the last lexeme of the skippable run that starts at this one, or else this one. */
   public static long skip(String sql, long lexeme, Dialect dialect) {
     int last = Lexer.start(lexeme);
     int lastEnd = last;

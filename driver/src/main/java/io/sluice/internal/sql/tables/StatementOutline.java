@@ -4,9 +4,9 @@ import io.sluice.internal.sql.lex.Token;
 import io.sluice.internal.sql.lex.TokenCursor;
 
 /**
- * Rewrites one statement so that JSqlParser can't misread it: one line, no comments, standard
- * quotes, and a placeholder for each value. Lists of values and repeated rows shrink to one, so
- * that the outline of a bulk insert is short, and the same whatever it inserts.
+ * Simplifies one statement into an <em>outline</em> that JSqlParser can't misread: one line, no
+ * comments, standard quotes, and a placeholder for each value. Lists of values and repeated rows
+ * shrink to one, so that the outline of a bulk insert is short, and the same whatever it inserts.
  */
 final class StatementOutline {
   static final int MAX_LENGTH = 32_768;
@@ -22,7 +22,7 @@ final class StatementOutline {
   /** The open CASEs and brackets, on which the parser recurses as it does on parentheses. */
   private int otherNesting;
 
-  /** It recurses on a run of NOT or signs too. */
+  /** The length of the current run of NOTs and signs, on which the parser also recurses. */
   private int prefixes;
 
   private int lastQuery = -1;
@@ -32,7 +32,8 @@ final class StatementOutline {
   private StatementOutline() {}
 
   /**
-   * Reads up to and including a semicolon. Empty if the statement is past a limit or unreadable.
+   * Reads up to and including a semicolon. Returns an empty string if the statement is unreadable
+   * or exceeds a limit.
    */
   static String ofNextStatement(TokenCursor in) {
     StatementOutline outline = new StatementOutline();
@@ -129,7 +130,10 @@ final class StatementOutline {
         || out.substring(earlier, start - 1).equals(out.substring(start));
   }
 
-  /** The parser checks the value of a JDBC escape. */
+  /**
+   * Returns the placeholder for a string. In a JDBC escape the parser requires a valid date or
+   * time.
+   */
   private String stringPlaceholder() {
     if (endsWith("{d ")) {
       return "'2000-01-01'";

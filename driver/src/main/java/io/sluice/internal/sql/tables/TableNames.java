@@ -8,9 +8,12 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** The tables of a text: those of each statement that can be parsed, remembered by its outline. */
+/**
+ * Finds the tables that the statements of a text name. Parsing is slow, so the result for each
+ * {@link StatementOutline} is cached.
+ */
 public final class TableNames {
-  /** Characters of outlines that one text may have parsed. */
+  /** The most characters of outlines that are parsed for one text. */
   private static final int MAX_PARSED = 4 * StatementOutline.MAX_LENGTH;
 
   private static final int MAX_CACHED = 2_000_000;
@@ -22,6 +25,12 @@ public final class TableNames {
 
   private TableNames() {}
 
+  /**
+   * Returns the tables of each statement that can be parsed.
+   *
+   * @param skipFreeStatement moves a cursor past a statement such as {@code SET} or {@code COMMIT},
+   *     and returns whether there was one
+   */
   public static Set<String> of(
       String sql, Dialect dialect, Predicate<TokenCursor> skipFreeStatement) {
     Set<String> tables = new HashSet<>();
@@ -29,7 +38,7 @@ public final class TableNames {
     int parsed = 0;
     TokenCursor in = new TokenCursor(sql, 0, dialect);
     while (in.token() != Token.END_OF_TEXT && parsed < MAX_PARSED) {
-      // SQL Server needs no semicolon after a free form, and a block has none after its BEGIN.
+      // SQL Server needs no semicolon after a free statement, and a block has none after its BEGIN.
       TokenCursor lookahead = new TokenCursor(sql, in.start(), dialect);
       if (skipFreeStatement.test(lookahead)) {
         in = lookahead;

@@ -23,7 +23,10 @@ import net.sf.jsqlparser.statement.update.Update;
 import net.sf.jsqlparser.util.TablesNamesFinder;
 import org.jspecify.annotations.Nullable;
 
-/** The one class that touches JSqlParser, so that it loads only for a policy with table rules. */
+/**
+ * Extracts table names with JSqlParser. No other class uses that library, so it loads only for a
+ * policy with table rules.
+ */
 final class TableParser {
   private TableParser() {}
 
@@ -41,7 +44,10 @@ final class TableParser {
     return Set.copyOf(finder.names);
   }
 
-  /** What the parser refuses is most often a dialect's last clause, such as LOCK IN SHARE MODE. */
+  /**
+   * Parses an outline, or else the part before the syntax error. What the parser refuses is most
+   * often a dialect's last clause, such as LOCK IN SHARE MODE.
+   */
   private static List<Statement> statements(String outline) throws ParseException {
     BoundedParser parser = new BoundedParser(outline);
     try {
@@ -53,8 +59,9 @@ final class TableParser {
   }
 
   /**
-   * The library's own time limit needs a second thread. The parser looks at its configuration all
-   * through its backtracking, so counting those looks bounds the work, and the same way each time.
+   * A parser that gives up after a number of steps. The library's own time limit needs a second
+   * thread. The parser reads its configuration throughout its backtracking, so counting those reads
+   * bounds the work deterministically.
    */
   private static final class BoundedParser extends CCJSqlParser {
     private static final int BASE_STEPS = 20_000;
@@ -78,8 +85,9 @@ final class TableParser {
   }
 
   /**
-   * The library leaves out any table that shares its name with an alias or a WITH query anywhere in
-   * the statement, which would hide {@code t} in {@code WITH t AS (SELECT * FROM t) ...}.
+   * Collects the table names of a statement. The library's own finder leaves out any table that
+   * shares its name with an alias or a WITH query anywhere in the statement, which would hide
+   * {@code t} in {@code WITH t AS (SELECT * FROM t) ...}.
    */
   private static final class Finder extends TablesNamesFinder<Void> {
     private final Set<String> names = new HashSet<>();
