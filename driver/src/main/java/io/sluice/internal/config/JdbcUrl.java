@@ -13,8 +13,8 @@ import java.util.List;
  * or as {@code ;a;b}; beyond that their syntax is their own, and stays exactly as it was.
  */
 final class JdbcUrl {
-  /** Only the {@code ?a&b} form is percent-encoded, and JSON never is. */
-  record Parameter(String name, String text, boolean encoded) {
+  /** One parameter as written. Only the {@code ?a&b} form is percent-encoded, and JSON never is. */
+  record Parameter(char separator, String name, String text, boolean encoded) {
     String value() throws Refusal {
       if (!encoded) {
         return text;
@@ -54,7 +54,8 @@ final class JdbcUrl {
       while (lead == ';' && url.startsWith("&", end) && !startsSluiceParameter(url, end + 1)) {
         end = nextSeparator(url, end + 1, ";&");
       }
-      Parameter parameter = new Parameter(name, url.substring(start, end), lead != ';' && !json);
+      Parameter parameter =
+          new Parameter(lead, name, url.substring(start, end), lead != ';' && !json);
       if (forSluice) {
         sluiceParameters.add(parameter);
         queryDropped |= lead == '?';
@@ -99,44 +100,8 @@ final class JdbcUrl {
         && driverParameters.stream().anyMatch(parameter -> parameter.name.equals(name));
   }
 
-  /** Names the database, without credentials: fit for a log, and the same for all its users. */
-  String database() {
-    StringBuilder name = new StringBuilder(base);
-    int at = base.lastIndexOf('@');
-    int slashes = base.indexOf("://");
-    if (at >= 0) {
-      // scheme://user:password@host, or Oracle's jdbc:oracle:thin:user/password@host.
-      int scheme = base.indexOf(':', "jdbc:".length()) + 1;
-      int start = slashes >= 0 && slashes < at ? slashes + 3 : Math.min(scheme, at);
-      int assigned = base.indexOf('=', start);
-      if (assigned >= 0 && assigned < at) {
-        // The @ may be in a password, as in PASSWORD=a@b, so nothing on either side is safe.
-        name.insert(start, '=');
-      } else {
-        name.delete(start, at + 1);
-      }
-    }
-    int colon = slashes < 0 ? -1 : base.indexOf(':', slashes + 3);
-    if (at < 0 && colon >= 0 && base.indexOf('/', slashes + 3) < 0 && !isPort(colon + 1)) {
-      // The base ends inside a password, as in //user:a;b=c@host/db.
-      name.insert(colon + 1, '=');
-    }
-    int assignment = name.indexOf("=");
-    if (assignment >= 0) {
-      // Key-value hosts and DB2's parameters may hold a password anywhere.
-      String digest = Integer.toHexString(name.toString().hashCode());
-      name.replace(assignment, name.length(), "..." + digest);
-    }
-    for (String key : List.of("databaseName", "database")) {
-      for (Parameter parameter : driverParameters(key)) {
-        name.append('/').append(parameter.text);
-      }
-    }
-    return name.toString();
-  }
-
-  private boolean isPort(int from) {
-    return base.substring(from).chars().allMatch(Character::isDigit);
+  DatabaseId database() {
+    return DatabaseId.of(base, driverParameters);
   }
 
   private static boolean startsSluiceParameter(String url, int at) {

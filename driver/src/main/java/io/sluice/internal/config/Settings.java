@@ -173,9 +173,21 @@ public final class Settings {
     return realProperties;
   }
 
-  /** The database's address, without credentials. */
+  /**
+   * Returns a name for the database that is safe to show: its address, or just the scheme, as in
+   * {@code jdbc:db2:...}, if the URL's form is not recognised. Different databases may have the
+   * same name.
+   */
   public String database() {
-    return url.database();
+    return url.database().name();
+  }
+
+  /**
+   * Returns a key that differs between databases. For a recognised URL it is the same for all
+   * users. It may contain a password, so neither it nor a hash of it may be shown or stored.
+   */
+  public String databaseKey() {
+    return url.database().key();
   }
 
   /**
