@@ -18,7 +18,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a policy comes from: a path, a {@code file:} URL, {@code classpath:} or the JSON itself.
+ * Where a policy comes from: a path, a {@code file:} URL, a {@code classpath:} resource or the JSON
+ * itself. A source refers to no class loader, so it can outlive the application that named it.
  */
 public final class PolicySource {
   private static final String CLASSPATH = "classpath:";
@@ -26,67 +27,67 @@ public final class PolicySource {
   private static final String FORMS =
       "Give a path, a file: URL, a classpath: resource or the JSON itself.";
 
-  private enum Form {
-    PATH,
-    RESOURCE,
-    INLINE,
-    UNUSABLE
+  /** Supplies the text of a policy. */
+  private interface Content {
+    String read() throws InvalidPolicyException;
   }
 
-  private final Form form;
   private final String name;
   private final String key;
   private final @Nullable Path path;
+  private final Content content;
 
-  /** Kept from the connecting thread, since a later read may come from a background one. */
-  private final @Nullable ClassLoader loader;
-
-  private PolicySource(Form form, String name, String key, @Nullable Path path) {
-    this.form = form;
+  private PolicySource(String name, String key, @Nullable Path path, Content content) {
     this.name = name;
     this.key = key;
     this.path = path;
-    this.loader = form == Form.RESOURCE ? Thread.currentThread().getContextClassLoader() : null;
+    this.content = content;
   }
 
-  /** Touches no file and never fails: whatever is wrong, {@link #read} says. */
+  /**
+   * Interprets a value of {@code sluice.config}. A {@code classpath:} resource is resolved now,
+   * with the current thread's context loader, and a file is not touched. If anything is wrong, it
+   * is {@link #read} that throws.
+   */
   public static PolicySource of(String setting) {
     String text = Json.withoutByteOrderMark(setting).strip();
     if (text.startsWith("{")
         || text.startsWith("[")
         || text.startsWith("/*")
         || (text.startsWith("//") && text.contains("\n"))) {
-      return new PolicySource(Form.INLINE, "the inline policy", setting, null);
+      return new PolicySource("the inline policy", setting, null, () -> setting);
     }
     if (hasPrefix(text, CLASSPATH)) {
       int start = CLASSPATH.length();
       while (text.startsWith("/", start)) {
         start++;
       }
-      String name = CLASSPATH.concat(text.substring(start));
-      return new PolicySource(Form.RESOURCE, name, name, null);
+      return ofResource(text.substring(start));
     }
     boolean fileUrl = hasPrefix(text, FILE);
     if (text.isEmpty() || (!fileUrl && text.indexOf("://") > 1)) {
-      // Not repeated in messages: a URL may hold a password.
+
       return unusable(text);
     }
     try {
       Path path = (fileUrl ? fileUrl(text) : Path.of(text)).toAbsolutePath().normalize();
-      return new PolicySource(Form.PATH, path.toString(), path.toString(), path);
+      return new PolicySource(path.toString(), path.toString(), path, () -> readFile(path));
     } catch (InvalidPathException e) {
       return unusable(text);
     }
   }
 
-  /** Returns what messages call it. */
+  /** Returns the name that messages show. */
   public String name() {
     return name;
   }
 
   /**
-   * Returns a key that two spellings of one path share. Symbolic links are left unresolved, since
-   * swapping one is a way to change the policy.
+   * Returns a key that is equal for sources of the same policy.
+   *
+   * <p>Two spellings of one path have one key. Symbolic links are left unresolved, since swapping
+   * one is a way to change the policy. Two resources have one key if their name, URL and content
+   * are the same, whichever loaders found them.
    */
   public String key() {
     return key;
@@ -99,27 +100,7 @@ public final class PolicySource {
 
   /** Returns the policy's text as it is now. */
   public String read() throws InvalidPolicyException {
-    if (form == Form.INLINE) {
-      return key;
-    }
-    if (form == Form.UNUSABLE) {
-      throw fault(key.isEmpty() ? "it is empty" : "it is not a local file", FORMS);
-    }
-    try (InputStream in = path != null ? open(path) : openResource()) {
-      byte[] bytes = in.readNBytes(PolicyLimits.FILE_BYTES + 1);
-      if (bytes.length > PolicyLimits.FILE_BYTES) {
-        throw Json.tooLarge(name);
-      }
-      return decode(bytes);
-    } catch (NoSuchFileException e) {
-      throw fault(
-          "there is no such file",
-          "Create it or correct the path. A relative path starts at the working directory.");
-    } catch (AccessDeniedException e) {
-      throw fault("this process may not read it", "Give the process's user read permission.");
-    } catch (IOException e) {
-      throw fault("it can't be read (" + e.getMessage() + ")", FORMS);
-    }
+    return content.read();
   }
 
   @Override
@@ -127,47 +108,88 @@ public final class PolicySource {
     return name;
   }
 
-  private InputStream open(Path file) throws IOException, InvalidPolicyException {
-    // Opening a pipe would block the caller for good.
-    if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()) {
-      throw fault("it is not a regular file", "Name the policy's file, not a directory or device.");
+  private static PolicySource ofResource(String resourceName) {
+    String name = CLASSPATH + resourceName;
+    try {
+      ClasspathResource resource = ClasspathResource.find(resourceName);
+      if (resource == null) {
+        return failing(
+            name,
+            name,
+            "there is no such resource",
+            "Put it on the class path, or correct its name.");
+      }
+      return new PolicySource(
+          name, resource.digest() + " " + name, null, () -> decode(name, resource.bytes()));
+    } catch (IOException e) {
+      return failing(name, name, unreadable(e), FORMS);
     }
-    return Files.newInputStream(file);
   }
 
-  private InputStream openResource() throws InvalidPolicyException {
-    String resource = key.substring(CLASSPATH.length());
-    InputStream in = loader == null ? null : loader.getResourceAsStream(resource);
-    if (in == null) {
-      in = PolicySource.class.getResourceAsStream("/".concat(resource));
-    }
-    if (in == null) {
-      throw fault("there is no such resource", "Put it on the class path, or correct its name.");
-    }
-    return in;
+  /** The name leaves out the setting, because a URL may hold a password. */
+  private static PolicySource unusable(String setting) {
+    String problem = setting.isEmpty() ? "it is empty" : "it is not a local file";
+    return failing("the policy's location", setting, problem, FORMS);
   }
 
-  private String decode(byte[] bytes) throws InvalidPolicyException {
+  /** Keeps the words of the fault and no exception, whose stack trace would refer to classes. */
+  private static PolicySource failing(String name, String key, String problem, String cure) {
+    return new PolicySource(
+        name,
+        key,
+        null,
+        () -> {
+          throw fault(name, problem, cure);
+        });
+  }
+
+  private static String readFile(Path file) throws InvalidPolicyException {
+    String name = file.toString();
+    try {
+      // Opening a pipe would block the caller for good.
+      if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()) {
+        throw fault(
+            name, "it is not a regular file", "Name the policy's file, not a directory or device.");
+      }
+      try (InputStream in = Files.newInputStream(file)) {
+        return decode(name, in.readNBytes(PolicyLimits.FILE_BYTES + 1));
+      }
+    } catch (NoSuchFileException e) {
+      throw fault(
+          name,
+          "there is no such file",
+          "Create it or correct the path. A relative path starts at the working directory.");
+    } catch (AccessDeniedException e) {
+      throw fault(name, "this process may not read it", "Give the process's user read permission.");
+    } catch (IOException e) {
+      throw fault(name, unreadable(e), FORMS);
+    }
+  }
+
+  private static String decode(String name, byte[] bytes) throws InvalidPolicyException {
+    if (bytes.length > PolicyLimits.FILE_BYTES) {
+      throw Json.tooLarge(name);
+    }
     try {
       return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
     } catch (CharacterCodingException e) {
-      throw fault("it is not UTF-8 text", "Save it as UTF-8.");
+      throw fault(name, "it is not UTF-8 text", "Save it as UTF-8.");
     }
   }
 
-  private InvalidPolicyException fault(String problem, String cure) {
-    return new InvalidPolicyException(name, 0, problem, cure);
+  private static String unreadable(IOException e) {
+    return "it can't be read (" + e.getMessage() + ")";
   }
 
-  private static PolicySource unusable(String setting) {
-    return new PolicySource(Form.UNUSABLE, "the policy's location", setting, null);
+  private static InvalidPolicyException fault(String name, String problem, String cure) {
+    return new InvalidPolicyException(name, 0, problem, cure);
   }
 
   private static Path fileUrl(String url) {
     try {
       return Path.of(new URI(url));
     } catch (URISyntaxException | IllegalArgumentException e) {
-      // As people write them: file:queues.json, or with a space that is not escaped.
+      // Accept the invalid forms that people write: file:queues.json, or an unescaped space.
       String rest = url.substring(FILE.length());
       return Path.of(rest.startsWith("//") ? rest.substring(2) : rest);
     }

@@ -3,12 +3,16 @@ package io.sluice.internal.policy.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,9 +68,81 @@ class PolicySourceTest {
     try (var loader = new URLClassLoader(new URL[] {directory.toUri().toURL()})) {
       thread.setContextClassLoader(loader);
       PolicySource source = PolicySource.of("classpath:/q.json");
+      PolicySource withoutSlash = PolicySource.of("classpath:q.json");
       thread.setContextClassLoader(before);
       assertThat(source.read()).isEqualTo("found");
-      assertThat(source.key()).isEqualTo(PolicySource.of("classpath:q.json").key());
+      assertThat(source.key()).isEqualTo(withoutSlash.key());
+    } finally {
+      thread.setContextClassLoader(before);
+    }
+  }
+
+  @Test
+  void resourcesOfOneNameDifferByTheirUrlAndText() throws Exception {
+    PolicySource first = deploy(jar("first.jar", "one"));
+    PolicySource sameJar = deploy(directory.resolve("first.jar"));
+    PolicySource otherJar = deploy(jar("second.jar", "one"));
+    PolicySource redeployed = deploy(jar("first.jar", "two"));
+
+    assertThat(sameJar.key()).isEqualTo(first.key());
+    assertThat(List.of(first.key(), otherJar.key(), redeployed.key())).doesNotHaveDuplicates();
+    assertThat(first.read()).isEqualTo("one");
+    assertThat(redeployed.read()).isEqualTo("two");
+    assertThat(redeployed.name()).isEqualTo("classpath:q.json");
+  }
+
+  @Test
+  void aResourceIsReadOnceForEachLoader() throws Exception {
+    Path file = Files.writeString(directory.resolve("q.json"), "found");
+    try (URLClassLoader loader = loaderOf(directory)) {
+      String key = resourceIn(loader).key();
+      Files.delete(file);
+      assertThat(resourceIn(loader).key()).isEqualTo(key);
+    }
+  }
+
+  @Test
+  void aSourceLetsItsLoaderBeCollected() throws Exception {
+    URLClassLoader loader = loaderOf(jar("app.jar", "found"));
+    PolicySource source = resourceIn(loader);
+    var reference = new WeakReference<>(loader);
+    loader.close();
+    loader = null;
+
+    for (int i = 0; i < 20 && !reference.refersTo(null); i++) {
+      System.gc();
+    }
+
+    assertThat(reference.get()).isNull();
+    assertThat(source.read()).isEqualTo("found");
+  }
+
+  private Path jar(String name, String policy) throws IOException {
+    Path jar = directory.resolve(name);
+    Files.deleteIfExists(jar);
+    try (var out = new ZipOutputStream(Files.newOutputStream(jar))) {
+      out.putNextEntry(new ZipEntry("q.json"));
+      out.write(policy.getBytes(StandardCharsets.UTF_8));
+    }
+    return jar;
+  }
+
+  private static PolicySource deploy(Path jar) throws IOException {
+    try (URLClassLoader loader = loaderOf(jar)) {
+      return resourceIn(loader);
+    }
+  }
+
+  private static URLClassLoader loaderOf(Path path) throws IOException {
+    return new URLClassLoader(new URL[] {path.toUri().toURL()});
+  }
+
+  private static PolicySource resourceIn(ClassLoader loader) {
+    Thread thread = Thread.currentThread();
+    ClassLoader before = thread.getContextClassLoader();
+    thread.setContextClassLoader(loader);
+    try {
+      return PolicySource.of("classpath:q.json");
     } finally {
       thread.setContextClassLoader(before);
     }
