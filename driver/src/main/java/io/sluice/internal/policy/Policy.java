@@ -168,7 +168,7 @@ public final class Policy {
     return PolicyWarnings.of(file);
   }
 
-  /** Returns what messages call the policy's file. */
+  /** Returns the name of the policy's file, as messages show it. */
   public String name() {
     return file.file();
   }

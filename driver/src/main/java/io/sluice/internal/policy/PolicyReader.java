@@ -57,7 +57,7 @@ public final class PolicyReader {
   /**
    * Reads a policy.
    *
-   * @param fileName what faults call it
+   * @param fileName the name that its faults show
    * @param hasStore whether limits can be shared between processes
    */
   public static Policy read(String fileName, String text, boolean hasStore)

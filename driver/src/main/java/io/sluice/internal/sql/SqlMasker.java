@@ -31,7 +31,8 @@ final class SqlMasker {
   /**
    * Masks a text.
    *
-   * @param unreadable whether some quote never closes. Any earlier quote may be the one at fault, and then later strings would be read as SQL. So nothing after the first quote is shown
+   * @param unreadable whether some quote never closes. Any earlier quote may be the one at fault,
+   *     and then later strings would be read as SQL. So nothing after the first quote is shown
    */
   static String mask(String sql, Dialect dialect, boolean unreadable, int maxLength) {
     return cut(new SqlMasker(sql, dialect).write(unreadable, maxLength), maxLength);

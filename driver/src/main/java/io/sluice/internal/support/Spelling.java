@@ -21,10 +21,6 @@ public final class Spelling {
     int allowed = Math.min(MAX_EDITS, Math.max(1, written.length() / 3));
     String nearest = null;
     for (String name : known) {
-      /**
-       * Returns the edit distance, counting insertions, deletions, changes and swaps, or a larger
-       * number than {@code max} if it exceeds that.
-       */
       int edits = edits(written, fold(name), allowed);
       if (edits == 0) {
         return name;
@@ -76,7 +72,8 @@ public final class Spelling {
   }
 
   /**
-   * Counts insertions, deletions, changes and swaps, but only within {@code max} of the diagonal.
+   * Returns the edit distance, counting insertions, deletions, changes and swaps. If the distance
+   * exceeds {@code max}, it returns some larger number.
    */
   private static int edits(String a, String b, int max) {
     int tooMany = max + 1;
