@@ -1,9 +1,14 @@
 package io.sluice.internal.session;
 
+import io.sluice.internal.sql.Effects;
 import io.sluice.internal.sql.LockEffect;
 import io.sluice.internal.sql.SqlFacts;
+import java.util.List;
 
-/** What one connection has open in the database, as far as its calls show. */
+/**
+ * Tracks one connection's transaction and session locks, as far as its SQL and its use of JDBC show
+ * them. When in doubt, it assumes that the transaction is open and holds locks.
+ */
 final class Transaction {
   private boolean autoCommit;
 
@@ -25,7 +30,7 @@ final class Transaction {
     return autoCommit;
   }
 
-  /** A transaction that has run nothing but free statements doesn't count. */
+  /** Whether a transaction is open and has run a statement that is not free. */
   boolean isOpen() {
     return open;
   }
@@ -35,28 +40,40 @@ final class Transaction {
     return depth > 0 && !explicit;
   }
 
+  /**
+   * Whether the connection may hold locks that others wait for, so that it must never wait itself.
+   */
   boolean isPinned() {
     return wrote || sessionLocks > 0;
   }
 
-  /** A statement that is not free starts. It may take locks even if it then fails. */
+  /** Records that SQL which is not free starts. It may take locks even if it then fails. */
   void starting(SqlFacts sql) {
-    if (explicit || !autoCommit) {
-      open = true;
-      wrote |= !sql.isPlainRead();
+    recordWork(sql);
+  }
+
+  /** Records that the real driver has run the SQL, or has thrown. */
+  void ended(SqlFacts sql, boolean failed) {
+    List<Effects> steps = sql.steps();
+    if (steps.isEmpty()) {
+      apply(sql, failed);
+    } else if (failed) {
+      assumeWorst(steps);
+    } else {
+      steps.forEach(step -> apply(step, false));
     }
   }
 
-  void ended(SqlFacts sql, boolean failed) {
-    // A lone COMMIT that fails still ends the transaction, and a lone BEGIN that fails opens none.
-    // Of several statements, the first most likely ran and the last did not.
-    boolean free = sql.isFree();
-    switch (sql.transactionEffect()) {
+  private void apply(Effects statement, boolean failed) {
+    // A plain COMMIT that fails still ends the transaction, and a plain BEGIN that fails opens
+    // none.
+    // One that is not free was not understood, so its failure leaves the transaction open.
+    boolean free = statement.isFree();
+    switch (statement.transactionEffect()) {
       case NONE -> {}
       case BEGIN -> {
         if (!(failed && free)) {
-          depth = explicit ? depth + 1 : 1;
-          explicit = true;
+          begin();
         }
       }
       case END -> {
@@ -74,18 +91,55 @@ final class Transaction {
       case AUTO_COMMIT_ON -> setAutoCommit(!failed || autoCommit);
       case AUTO_COMMIT_OFF -> setAutoCommit(failed && autoCommit);
     }
-    if (!free) {
-      starting(sql);
+    recordWork(statement);
+  }
+
+  /**
+   * Handles several statements that failed part way. JDBC doesn't say which of them ran, so this
+   * assumes that each one that begins a transaction or takes a lock did, and that none that ends or
+   * drops one did.
+   */
+  private void assumeWorst(List<Effects> steps) {
+    int last = steps.size() - 1;
+    for (Effects step : steps.subList(0, last)) {
+      switch (step.transactionEffect()) {
+        case BEGIN -> begin();
+        case CHAIN -> explicit = true;
+        case AUTO_COMMIT_OFF -> autoCommit = false;
+        case NONE, END, AUTO_COMMIT_ON -> {}
+      }
+      recordWork(step);
+      addLocks(Math.max(0, step.locks()));
+    }
+    recordWork(steps.get(last));
+  }
+
+  private void begin() {
+    depth = explicit ? depth + 1 : 1;
+    explicit = true;
+  }
+
+  private void recordWork(Effects statement) {
+    if (!statement.isFree() && (explicit || !autoCommit)) {
+      open = true;
+      wrote |= !statement.isPlainRead();
     }
   }
 
+  /** Counts the session locks that SQL has taken and dropped, once it has succeeded. */
   void countLocks(SqlFacts sql) {
-    sessionLocks =
-        sql.lockEffect() == LockEffect.DROP_ALL ? 0 : Math.max(0, sessionLocks + sql.locks());
+    for (Effects step : sql.steps().isEmpty() ? List.<Effects>of(sql) : sql.steps()) {
+      addLocks(step.lockEffect() == LockEffect.DROP_ALL ? -sessionLocks : step.locks());
+    }
   }
 
+  /** Takes back a lock that was counted, because the attempt to take it answered false. */
   void dropLock() {
-    sessionLocks = Math.max(0, sessionLocks - 1);
+    addLocks(-1);
+  }
+
+  private void addLocks(int change) {
+    sessionLocks = Math.max(0, sessionLocks + change);
   }
 
   void setAutoCommit(boolean on) {

@@ -1,6 +1,6 @@
 package io.sluice.internal.sql;
 
-/** What a whole text does to the locks that its session holds beyond any transaction. */
+/** What a statement or text does to the locks that its session holds beyond any transaction. */
 public enum LockEffect {
   NONE,
   TAKE,

@@ -15,13 +15,14 @@ import org.jspecify.annotations.Nullable;
  * <p>Instances are immutable, and safe to publish through a data race. The costly facts are
  * computed on first use, at worst once by each thread.
  */
-public final class SqlFacts {
+public final class SqlFacts implements Effects {
   /** Joins the texts of a batch. The line break ends any comment at the end of a text. */
   private static final String BATCH_SEPARATOR = "\n;";
 
   private final String sql;
   private final Dialect dialect;
   private final int flags;
+  private final List<Effects> steps;
 
   // Before head and from tail on there are only blanks, comments and semicolons.
   private final int head;
@@ -40,10 +41,18 @@ public final class SqlFacts {
     private volatile @Nullable Set<String> tables;
   }
 
-  SqlFacts(String sql, Dialect dialect, int flags, int head, int tail, boolean command) {
+  SqlFacts(
+      String sql,
+      Dialect dialect,
+      int flags,
+      List<Effects> steps,
+      int head,
+      int tail,
+      boolean command) {
     this.sql = sql;
     this.dialect = dialect;
     this.flags = flags;
+    this.steps = steps;
     this.head = head;
     this.tail = tail;
     this.command = command;
@@ -59,7 +68,7 @@ public final class SqlFacts {
     }
     return sql.length() <= Lexer.MAX_LENGTH
         ? StatementScanner.scan(sql, dialect)
-        : new SqlFacts(sql, dialect, StatementFlags.UNKNOWN, 0, sql.length(), false);
+        : new SqlFacts(sql, dialect, StatementFlags.UNKNOWN, List.of(), 0, sql.length(), false);
   }
 
   /** Combines the texts of a batch into one. A batch of several texts is never a command. */
@@ -67,20 +76,32 @@ public final class SqlFacts {
     if (parts.size() <= 1) {
       return parts.isEmpty() ? of("", Dialect.GENERIC) : parts.get(0);
     }
+    SqlFacts first = parts.get(0);
+    StepsBuilder steps = new StepsBuilder(first.dialect);
     StringBuilder text = new StringBuilder();
     int flags = 0;
     int tail = 0;
     for (SqlFacts part : parts) {
       flags = StatementFlags.then(flags, part.flags);
+      if (part.steps.isEmpty()) {
+        steps.add(part.flags);
+      } else {
+        steps.addAll(part.steps);
+      }
       if ((long) text.length() + BATCH_SEPARATOR.length() + part.sql.length() <= Lexer.MAX_LENGTH) {
         text.append(text.isEmpty() ? "" : BATCH_SEPARATOR);
         tail = text.length() + part.tail;
         text.append(part.sql);
       }
     }
-    SqlFacts first = parts.get(0);
     return new SqlFacts(
-        text.toString(), first.dialect, flags, Math.min(first.head, tail), tail, false);
+        text.toString(),
+        first.dialect,
+        flags,
+        steps.build(true),
+        Math.min(first.head, tail),
+        tail,
+        false);
   }
 
   /** The text, unchanged. It may hold secrets: show {@link #masked} instead. */
@@ -98,12 +119,12 @@ public final class SqlFacts {
     return (flags & StatementFlags.bit(type)) != 0 || type == type();
   }
 
-  /** Whether the text does no more than control or probe the session, or take or drop its locks. */
+  @Override
   public boolean isFree() {
     return (flags & StatementFlags.QUEUED) == 0;
   }
 
-  /** Whether the text writes nothing and locks nothing for its transaction. */
+  @Override
   public boolean isPlainRead() {
     return (flags & StatementFlags.PINS) == 0;
   }
@@ -118,19 +139,49 @@ public final class SqlFacts {
     return head;
   }
 
-  /** The net effect of all statements on the transaction. */
+  /**
+   * Returns the steps that the text takes in turn, if it has several statements and one of them
+   * affects the transaction or a session lock. Otherwise the list is empty, and the text's own
+   * {@link Effects} describe it in full.
+   *
+   * <p>If the text fails, its last step has not succeeded. Any other step may have.
+   */
+  public List<Effects> steps() {
+    return steps;
+  }
+
+  /**
+   * Returns a summary for all statements, which doesn't say what ran after the effect. See {@link
+   * #steps}.
+   */
+  @Override
   public TransactionEffect transactionEffect() {
     return StatementFlags.transactionEffect(flags);
   }
 
-  /** The session locks that the text takes, less those that it drops. */
+  @Override
   public int locks() {
     return StatementFlags.locks(flags);
   }
 
-  /** The net effect of all statements on the session's locks. */
+  @Override
   public LockEffect lockEffect() {
-    return StatementFlags.lockEffect(flags);
+    LockEffect net = StatementFlags.lockEffect(flags);
+    return net == LockEffect.NONE && !steps.isEmpty() && dropsBeforeTaking()
+        ? LockEffect.TAKE
+        : net;
+  }
+
+  /** A drop and then a take don't cancel out, because the drop may have found no lock. */
+  private boolean dropsBeforeTaking() {
+    int held = 0;
+    for (Effects step : steps) {
+      held += step.locks();
+      if (held < 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether a comment stands before or after the SQL. */

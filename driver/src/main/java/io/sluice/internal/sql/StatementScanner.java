@@ -9,6 +9,7 @@ import io.sluice.internal.sql.lex.Lexer;
 import io.sluice.internal.sql.lex.Token;
 import io.sluice.internal.sql.lex.TokenCursor;
 import io.sluice.internal.sql.lex.TokenSkipper;
+import java.util.List;
 
 /**
  * Classifies the statements of a text, in linear time and without recursion. It has no grammar. A
@@ -41,12 +42,23 @@ final class StatementScanner {
     boolean command = Lexer.token(first) == Token.SLUICE;
     int tail = head;
     int flags = 0;
+    // Stays null for a single statement, which is the usual case.
+    StepsBuilder steps = null;
     while (Lexer.token(first) != Token.END_OF_TEXT) {
       int next = Lexer.end(first);
       if (Lexer.token(first) != Token.SEMICOLON) {
         long result = statement(sql, first, dialect);
         int found = (int) (result >> Integer.SIZE);
-        flags = tail == head ? found : StatementFlags.then(flags, found);
+        if (tail == head) {
+          flags = found;
+        } else {
+          if (steps == null) {
+            steps = new StepsBuilder(dialect);
+            steps.add(flags);
+          }
+          steps.add(found);
+          flags = StatementFlags.then(flags, found);
+        }
         tail = (int) (result & Lexer.MAX_LENGTH);
         next = (result & LAST) != 0 ? sql.length() : tail;
       }
@@ -55,8 +67,12 @@ final class StatementScanner {
     if (dialect == Dialect.GENERIC && sql.contains("\\'")) {
       // An unknown database may take the backslash for an escape, and see other statements.
       flags |= QUEUED | PINS;
+      if (steps != null) {
+        steps.add(QUEUED | PINS);
+      }
     }
-    return new SqlFacts(sql, dialect, flags, head, tail, command);
+    List<Effects> built = steps == null ? List.of() : steps.build(dialect == Dialect.SQL_SERVER);
+    return new SqlFacts(sql, dialect, flags, built, head, tail, command);
   }
 
   /**

@@ -1,6 +1,6 @@
 package io.sluice.internal.sql;
 
-/** What a whole text does to its connection's transaction. */
+/** What a statement or text does to its connection's transaction. */
 public enum TransactionEffect {
   NONE,
   BEGIN,
