@@ -3,7 +3,7 @@ package io.sluice.cli;
 import io.sluice.cli.text.Printer;
 import io.sluice.cli.text.Style;
 import io.sluice.internal.admin.PolicyFacade;
-import io.sluice.internal.policy.InvalidPolicyException;
+import io.sluice.internal.policy.read.InvalidPolicyException;
 import io.sluice.internal.store.StoreException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

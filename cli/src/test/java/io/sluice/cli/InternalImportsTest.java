@@ -19,7 +19,7 @@ class InternalImportsTest {
           // The two facades, and what they throw.
           "admin.AdminFacade",
           "admin.PolicyFacade",
-          "policy.InvalidPolicyException",
+          "policy.read.InvalidPolicyException",
           "store.StoreException",
           // The immutable values that the commands put into words.
           "policy.Explanation",
@@ -27,13 +27,13 @@ class InternalImportsTest {
           "policy.ProjectOptions",
           "policy.QueueRef",
           "policy.QueueSpec",
-          "policy.Request",
+          "policy.match.Request",
           "policy.Route",
-          "policy.Rule",
-          "sql.Dialect",
+          "policy.match.Rule",
+          "sql.lex.Dialect",
           // Durations and control characters are written as in the driver's messages.
-          "policy.Durations",
-          "policy.Spelling");
+          "policy.read.Durations",
+          "support.Spelling");
 
   private static final Pattern INTERNAL_TYPE =
       Pattern.compile("\\bio\\.sluice\\.internal\\.([a-z.]+(?:[A-Z]\\w*|\\*))");

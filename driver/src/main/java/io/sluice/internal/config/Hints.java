@@ -1,12 +1,12 @@
 package io.sluice.internal.config;
 
 import io.sluice.Priority;
-import io.sluice.internal.policy.Request;
-import io.sluice.internal.policy.Spelling;
+import io.sluice.internal.policy.match.Request;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
-import io.sluice.internal.sql.Dialect;
 import io.sluice.internal.sql.SqlFacts;
+import io.sluice.internal.sql.lex.Dialect;
+import io.sluice.internal.support.Spelling;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +14,10 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a comment, a scope or a connection's settings say of a request. Null says nothing. */
+/**
+ * The parts of a request that a caller can set through a SQL comment, a scope or the connection's
+ * settings. A null component is not set.
+ */
 public record Hints(
     @Nullable String source,
     @Nullable String project,
@@ -23,9 +26,16 @@ public record Hints(
     Map<String, String> tags) {
 
   private static final List<String> COMMENT_KEYS =
-      List.of(Setting.SOURCE.key, Setting.PROJECT.key, Setting.PRIORITY.key, Setting.PARTITION.key);
+      List.of(
+          Setting.SOURCE.key(),
+          Setting.PROJECT.key(),
+          Setting.PRIORITY.key(),
+          Setting.PARTITION.key());
 
-  /** A misspelt hint is refused: ignored, it would put a statement in the wrong queue unseen. */
+  /**
+   * Reads the hints in a text's comments. A misspelt hint is refused, because ignoring it would
+   * silently put the statement in the wrong queue.
+   */
   public static Hints ofComments(Map<String, String> pairs) throws Refusal {
     for (String key : pairs.keySet()) {
       if (key.startsWith(Setting.PREFIX) && !COMMENT_KEYS.contains(key)) {
@@ -39,10 +49,10 @@ public record Hints(
       }
     }
     return new Hints(
-        pairs.get(Setting.SOURCE.key),
-        pairs.get(Setting.PROJECT.key),
-        priority(pairs.get(Setting.PRIORITY.key), Reason.QUERY_REJECTED),
-        pairs.get(Setting.PARTITION.key),
+        pairs.get(Setting.SOURCE.key()),
+        pairs.get(Setting.PROJECT.key()),
+        priority(pairs.get(Setting.PRIORITY.key()), Reason.QUERY_REJECTED),
+        pairs.get(Setting.PARTITION.key()),
         pairs);
   }
 
@@ -60,7 +70,7 @@ public record Hints(
         ifUnknown, "sluice.priority is " + Spelling.quote(word) + ". Use interactive or batch.");
   }
 
-  /** These hints, with the gaps filled from weaker ones. */
+  /** Returns these hints, with each unset value taken from the weaker ones. */
   public Hints over(Hints weaker) {
     Map<String, String> allTags = tags.isEmpty() ? weaker.tags : tags;
     if (!tags.isEmpty() && !weaker.tags.isEmpty()) {
@@ -75,13 +85,16 @@ public record Hints(
         allTags);
   }
 
-  /** The request of a statement that comes with these hints, and has its own in comments. */
+  /** Builds a statement's request from these hints and its comments, which take precedence. */
   public Request request(String user, Dialect dialect, SqlFacts sql) throws Refusal {
     Hints all = ofComments(sql.pairs()).over(this);
     return all.request(user, dialect, all.tags.keySet());
   }
 
-  /** Keeps only the named tags: a trace id would make each request a new one to the router. */
+  /**
+   * Builds a request with only the named tags. A tag such as a trace id would make every request
+   * distinct, and defeat the routing cache.
+   */
   public Request request(String user, Dialect dialect, Set<String> tagNames) {
     Map<String, String> kept = Map.of();
     if (!tags.isEmpty() && !tagNames.isEmpty()) {

@@ -1,8 +1,8 @@
 package io.sluice.internal.config;
 
-import io.sluice.internal.policy.Spelling;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
+import io.sluice.internal.support.Spelling;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -13,8 +13,8 @@ import java.util.List;
  * or as {@code ;a;b}; beyond that their syntax is their own, and stays exactly as it was.
  */
 final class JdbcUrl {
-  /** Only the {@code ?a&b} form is percent-encoded, and JSON never is. */
-  record Parameter(String name, String text, boolean encoded) {
+  /** One parameter as written. Only the {@code ?a&b} form is percent-encoded, and JSON never is. */
+  record Parameter(char separator, String name, String text, boolean encoded) {
     String value() throws Refusal {
       if (!encoded) {
         return text;
@@ -31,9 +31,9 @@ final class JdbcUrl {
     }
   }
 
-  final List<Parameter> ours = new ArrayList<>();
-  final String real;
-  private final List<Parameter> theirs = new ArrayList<>();
+  private final List<Parameter> sluiceParameters = new ArrayList<>();
+  private final String real;
+  private final List<Parameter> driverParameters = new ArrayList<>();
   private final String base;
 
   JdbcUrl(String url) {
@@ -48,18 +48,19 @@ final class JdbcUrl {
       String name = url.substring(at + 1, equals).strip();
       boolean hasValue = url.startsWith("=", equals);
       int start = hasValue ? equals + 1 : equals;
-      boolean isOurs = Setting.isOurs(name);
-      boolean json = isOurs && url.startsWith("{", start);
-      int end = nextSeparator(url, json ? endOfJson(url, start) : start, isOurs ? ";&" : "?;&");
-      while (lead == ';' && url.startsWith("&", end) && !startsOurs(url, end + 1)) {
+      boolean forSluice = Setting.isSluiceName(name);
+      boolean json = forSluice && url.startsWith("{", start);
+      int end = nextSeparator(url, json ? endOfJson(url, start) : start, forSluice ? ";&" : "?;&");
+      while (lead == ';' && url.startsWith("&", end) && !startsSluiceParameter(url, end + 1)) {
         end = nextSeparator(url, end + 1, ";&");
       }
-      Parameter parameter = new Parameter(name, url.substring(start, end), lead != ';' && !json);
-      if (isOurs) {
-        ours.add(parameter);
+      Parameter parameter =
+          new Parameter(lead, name, url.substring(start, end), lead != ';' && !json);
+      if (forSluice) {
+        sluiceParameters.add(parameter);
         queryDropped |= lead == '?';
       } else {
-        theirs.add(parameter);
+        driverParameters.add(parameter);
         rest.append(queryDropped && lead == '&' ? '?' : lead).append(url, at + 1, end);
         queryDropped = false;
       }
@@ -68,79 +69,43 @@ final class JdbcUrl {
     real = rest.toString();
   }
 
+  /** Returns the parameters that are meant for Sluice. */
+  List<Parameter> sluiceParameters() {
+    return sluiceParameters;
+  }
+
+  /** Returns the URL for the real driver, which has none of Sluice's parameters. */
+  String realUrl() {
+    return real;
+  }
+
   /** The values that the real driver gets under a name, in any letter case. */
-  List<Parameter> theirs(String name) {
-    List<Parameter> found = new ArrayList<>(1);
-    for (Parameter parameter : theirs) {
-      if (parameter.name.equalsIgnoreCase(name)) {
-        found.add(parameter);
-      }
-    }
-    return found;
+  List<Parameter> driverParameters(String name) {
+    return driverParameters.stream()
+        .filter(parameter -> parameter.name.equalsIgnoreCase(name))
+        .toList();
   }
 
   /**
-   * Whether the real driver surely gets this name: in the one spelling that all drivers honour, and
-   * not in what some would take for part of another value.
+   * Whether the real driver is certain to see a parameter of this name. The name must be in the
+   * exact case, and must not stand where some drivers would take it for part of another value.
    */
-  boolean hasTheirs(String name) {
+  boolean certainlyPasses(String name) {
     boolean mixed =
         real.contains(";")
             ? real.contains("?") || real.contains("&")
             : real.indexOf('?') != real.lastIndexOf('?');
-    if (mixed || real.contains("{")) {
-      return false;
-    }
-    for (Parameter parameter : theirs) {
-      if (parameter.name.equals(name)) {
-        return true;
-      }
-    }
-    return false;
+    return !mixed
+        && !real.contains("{")
+        && driverParameters.stream().anyMatch(parameter -> parameter.name.equals(name));
   }
 
-  /** Names the database, without credentials: fit for a log, and the same for all its users. */
-  String database() {
-    StringBuilder name = new StringBuilder(base);
-    int at = base.lastIndexOf('@');
-    int slashes = base.indexOf("://");
-    if (at >= 0) {
-      // scheme://user:password@host, or Oracle's jdbc:oracle:thin:user/password@host.
-      int scheme = base.indexOf(':', "jdbc:".length()) + 1;
-      int start = slashes >= 0 && slashes < at ? slashes + 3 : Math.min(scheme, at);
-      int assigned = base.indexOf('=', start);
-      if (assigned >= 0 && assigned < at) {
-        // The @ may be in a password, as in PASSWORD=a@b, so nothing on either side is safe.
-        name.insert(start, '=');
-      } else {
-        name.delete(start, at + 1);
-      }
-    }
-    int colon = slashes < 0 ? -1 : base.indexOf(':', slashes + 3);
-    if (at < 0 && colon >= 0 && base.indexOf('/', slashes + 3) < 0 && !isPort(colon + 1)) {
-      // The base ends inside a password, as in //user:a;b=c@host/db.
-      name.insert(colon + 1, '=');
-    }
-    int assignment = name.indexOf("=");
-    if (assignment >= 0) {
-      // Key-value hosts and DB2's parameters may hold a password anywhere.
-      String digest = Integer.toHexString(name.toString().hashCode());
-      name.replace(assignment, name.length(), "..." + digest);
-    }
-    for (String key : List.of("databaseName", "database")) {
-      for (Parameter parameter : theirs(key)) {
-        name.append('/').append(parameter.text);
-      }
-    }
-    return name.toString();
+  DatabaseId database() {
+    return DatabaseId.of(base, driverParameters);
   }
 
-  private boolean isPort(int from) {
-    return base.substring(from).chars().allMatch(Character::isDigit);
-  }
-
-  private static boolean startsOurs(String url, int at) {
-    return Setting.isOurs(url.substring(at, nextSeparator(url, at, "=;&")));
+  private static boolean startsSluiceParameter(String url, int at) {
+    return Setting.isSluiceName(url.substring(at, nextSeparator(url, at, "=;&")));
   }
 
   private static int nextSeparator(String url, int from, String separators) {
@@ -151,7 +116,10 @@ final class JdbcUrl {
     return at;
   }
 
-  /** Past the brace that closes the one at {@code start}, or else the end. */
+  /**
+   * Returns the offset after the brace that closes the one at {@code start}, or else the end of the
+   * URL.
+   */
   private static int endOfJson(String url, int start) {
     int depth = 0;
     boolean inString = false;

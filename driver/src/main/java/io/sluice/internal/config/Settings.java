@@ -1,8 +1,8 @@
 package io.sluice.internal.config;
 
-import io.sluice.internal.policy.Spelling;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
+import io.sluice.internal.support.Spelling;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
@@ -36,19 +36,22 @@ public final class Settings {
       throws Refusal {
     this.url = new JdbcUrl(url);
     for (Setting setting : Setting.values()) {
-      put(setting, environment.get(setting.variable));
+      put(setting, environment.get(setting.variable()));
     }
     readSystem(system);
     realProperties = properties == null ? new Properties() : copy(properties);
     readProperties();
-    for (JdbcUrl.Parameter parameter : this.url.ours) {
+    for (JdbcUrl.Parameter parameter : this.url.sluiceParameters()) {
       Setting setting = known(parameter.name(), "the URL");
       checkNoPassword(setting, parameter.text());
       put(setting, parameter.value());
     }
   }
 
-  /** After a wrong separator a value takes in the next parameters, and views and logs show it. */
+  /**
+   * Refuses a value that contains a password parameter. After a wrong separator a value includes
+   * the parameters that follow it, and views and logs would show them.
+   */
   private static void checkNoPassword(Setting setting, String text) throws Refusal {
     String lower = text.toLowerCase(Locale.ROOT);
     boolean mayHoldOne =
@@ -59,31 +62,36 @@ public final class Settings {
       throw new Refusal(
           Reason.INVALID_CONFIG,
           "in the URL, the value of "
-              + setting.key
+              + setting.key()
               + " runs on into a password. Correct the separator after it: parameters are written"
               + " as ?a=1&b=2 or as ;a=1;b=2.");
     }
   }
 
-  /** System properties belong to the whole JVM: only a near miss is taken for a mistake. */
+  /**
+   * Reads the system properties. Other software may use the prefix too, so an unknown name is an
+   * error only if it is close to a setting's.
+   */
   private void readSystem(Properties system) throws Refusal {
     for (Object key : system.keySet()) {
       if (key instanceof String name
-          && Setting.isOurs(name)
+          && Setting.isSluiceName(name)
           && (Setting.named(name) != null || nearest(name) != null)) {
         put(known(name, "the system properties"), system.getProperty(name));
       }
     }
   }
 
-  /** What the properties themselves say, with no URL, system properties or environment. */
+  /**
+   * Returns the settings in these properties alone, ignoring system properties and the environment.
+   */
   public static Settings ofOnly(Properties properties) throws Refusal {
     return new Settings("", properties, new Properties(), Map.of());
   }
 
   public static Properties copy(Properties properties) {
     Properties copy = new Properties();
-    // Its defaults are found only by name, and values that are no strings only by entry.
+    // putAll misses the defaults, and stringPropertyNames misses values that aren't strings.
     for (String name : properties.stringPropertyNames()) {
       copy.put(name, properties.getProperty(name));
     }
@@ -93,13 +101,13 @@ public final class Settings {
 
   private void readProperties() throws Refusal {
     for (Object key : realProperties.keySet().toArray()) {
-      if (key instanceof String name && Setting.isOurs(name.strip())) {
+      if (key instanceof String name && Setting.isSluiceName(name.strip())) {
         put(known(name.strip(), "the properties"), String.valueOf(realProperties.remove(key)));
       }
     }
   }
 
-  /** Tools send every property that they know of, most of them blank. */
+  /** Ignores a blank value, because tools send every property that they know of, mostly blank. */
   private void put(Setting setting, @Nullable String value) {
     if (value != null && !value.isBlank()) {
       values.put(setting, value.strip());
@@ -123,7 +131,10 @@ public final class Settings {
                 : "The settings are " + String.join(", ", Setting.keys()) + "."));
   }
 
-  /** Compares without the prefix, which would make any two names look alike. */
+  /**
+   * Returns the closest setting. It compares without the prefix, which would make any two names
+   * look alike.
+   */
   private static @Nullable String nearest(String name) {
     int prefix = Setting.PREFIX.length();
     return Spelling.nearest(
@@ -134,14 +145,14 @@ public final class Settings {
     return values.get(setting);
   }
 
-  /** Sluice's settings alone, wherever each came from. */
+  /** Returns Sluice's settings as properties, wherever each came from. */
   public Properties ours() {
     Properties ours = new Properties();
-    values.forEach((setting, value) -> ours.setProperty(setting.key, value));
+    values.forEach((setting, value) -> ours.setProperty(setting.key(), value));
     return ours;
   }
 
-  /** Whether any setting has a say in which queues a connection gets. */
+  /** Whether any of these settings affects which set of queues a connection gets. */
   public boolean choosesQueues() {
     return !Collections.disjoint(
         values.keySet(),
@@ -155,16 +166,28 @@ public final class Settings {
   }
 
   public String realUrl() {
-    return url.real;
+    return url.realUrl();
   }
 
   public Properties realProperties() {
     return realProperties;
   }
 
-  /** The database's address, without credentials. */
+  /**
+   * Returns a name for the database that is safe to show: its address, or just the scheme, as in
+   * {@code jdbc:db2:...}, if the URL's form is not recognised. Different databases may have the
+   * same name.
+   */
   public String database() {
-    return url.database();
+    return url.database().name();
+  }
+
+  /**
+   * Returns a key that differs between databases. For a recognised URL it is the same for all
+   * users. It may contain a password, so neither it nor a hash of it may be shown or stored.
+   */
+  public String databaseKey() {
+    return url.database().key();
   }
 
   /**
@@ -173,11 +196,14 @@ public final class Settings {
    */
   public @Nullable String user() {
     Set<String> users = realValues("user");
-    boolean certain = realProperties.containsKey("user") || url.hasTheirs("user");
+    boolean certain = realProperties.containsKey("user") || url.certainlyPasses("user");
     return certain && users.size() == 1 ? users.iterator().next() : null;
   }
 
-  /** The connection's own say on its requests. */
+  /**
+   * Returns the hints that apply to the connection's requests unless a scope or a comment overrides
+   * them.
+   */
   public Hints defaults() throws Refusal {
     String source = get(Setting.SOURCE);
     if (source == null) {
@@ -192,10 +218,13 @@ public final class Settings {
         Map.of());
   }
 
-  /** The URL's values for a name of the real driver's, then the properties'. */
+  /**
+   * Returns the values of one of the real driver's parameters: first the URL's, then the
+   * properties'.
+   */
   private Set<String> realValues(String name) {
     Set<String> found = new LinkedHashSet<>();
-    for (JdbcUrl.Parameter parameter : url.theirs(name)) {
+    for (JdbcUrl.Parameter parameter : url.driverParameters(name)) {
       try {
         found.add(parameter.value());
       } catch (Refusal notEncoded) {

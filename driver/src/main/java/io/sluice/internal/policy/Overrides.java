@@ -1,8 +1,12 @@
 package io.sluice.internal.policy;
 
-import static io.sluice.internal.policy.Spelling.quote;
+import static io.sluice.internal.support.Spelling.quote;
 
 import io.sluice.internal.policy.QueueSpec.Kind;
+import io.sluice.internal.policy.read.InvalidPolicyException;
+import io.sluice.internal.policy.read.JsonValues;
+import io.sluice.internal.policy.read.PolicyLimits;
+import io.sluice.internal.support.Spelling;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -12,8 +16,9 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The changes that administrators have laid over a policy file. Each method returns new overrides
- * with one change more, checked against the given policy's file with these overrides over it.
+ * The changes that administrators have made with {@code SLUICE} statements, which take precedence
+ * over the policy file. Each method returns a copy with one more change, after checking the change
+ * against the given policy's file with these overrides applied.
  *
  * @param organization the organization's options; an empty value hides the file's
  * @param projects each project's options, likewise
@@ -30,19 +35,18 @@ public record Overrides(
     Map<String, Integer> limits,
     Set<String> paused) {
 
-  /** The file as it is written. */
+  /** No changes: the file applies as it is written. */
   public static final Overrides NONE =
       new Overrides(Map.of(), Map.of(), Set.of(), Set.of(), Map.of(), Set.of());
 
   static final String CLEARED = "";
 
-  /** Copies are sorted, so that all processes rank queues alike and write the same JSON. */
+  /** Makes sorted copies, so that all processes rank queues alike and write the same JSON. */
   public Overrides {
     organization = Collections.unmodifiableMap(new TreeMap<>(organization));
     var options = new TreeMap<String, Map<Option, String>>();
-    for (Map.Entry<String, Map<Option, String>> project : projects.entrySet()) {
-      options.put(project.getKey(), Collections.unmodifiableMap(new TreeMap<>(project.getValue())));
-    }
+    projects.forEach(
+        (name, own) -> options.put(name, Collections.unmodifiableMap(new TreeMap<>(own))));
     projects = Collections.unmodifiableMap(options);
     created = Collections.unmodifiableSet(new TreeSet<>(created));
     dropped = Collections.unmodifiableSet(new TreeSet<>(dropped));
@@ -196,8 +200,8 @@ public record Overrides(
   }
 
   private static int slots(String option, long slots, int min) throws InvalidChangeException {
-    if (slots < min || slots > Limits.COUNT) {
-      throw outOfRange(option, min, Integer.toString(Limits.COUNT), Long.toString(slots));
+    if (slots < min || slots > PolicyLimits.COUNT) {
+      throw outOfRange(option, min, Integer.toString(PolicyLimits.COUNT), Long.toString(slots));
     }
     return (int) slots;
   }
@@ -208,8 +212,8 @@ public record Overrides(
   }
 
   private static void checkName(String name) throws InvalidChangeException {
-    if (!Values.isName(name) || !name.equals(name.strip())) {
-      throw new InvalidChangeException(quote(name) + " is no name. " + Values.NAME_CURE);
+    if (!JsonValues.isName(name) || !name.equals(name.strip())) {
+      throw new InvalidChangeException(quote(name) + " is no name. " + JsonValues.NAME_CURE);
     }
   }
 

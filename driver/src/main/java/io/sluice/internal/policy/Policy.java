@@ -1,8 +1,13 @@
 package io.sluice.internal.policy;
 
-import io.sluice.internal.policy.InvalidPolicyException.Fault;
 import io.sluice.internal.policy.QueueSpec.Kind;
+import io.sluice.internal.policy.match.Expression;
+import io.sluice.internal.policy.match.NameTemplate;
+import io.sluice.internal.policy.match.Request;
+import io.sluice.internal.policy.match.Rule;
+import io.sluice.internal.policy.read.InvalidPolicyException.Fault;
 import io.sluice.internal.sql.SqlFacts;
+import io.sluice.internal.support.Spelling;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,11 +21,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A policy file with an administrator's overrides laid over it. Immutable.
+ * The queues, rules and project options in force: a policy file with an administrator's overrides
+ * applied. Immutable.
  *
  * <p>Routing has two steps, because a connection's request seldom changes and its SQL always does.
- * {@link #candidates} tests all that depends on the request alone, and can be cached; what is left
- * for each statement is to take the first candidate that {@linkplain Rule#matches matches} its SQL.
+ * {@link #candidates} tests the conditions on the request, and its result can be cached. Each
+ * statement then takes the first candidate that {@linkplain Rule#matches(SqlFacts) matches} its
+ * SQL.
  */
 public final class Policy {
   /** The project of a request with neither project nor user, as on SQLite. */
@@ -28,21 +35,19 @@ public final class Policy {
 
   private static final String DEFAULT_QUEUE = "default";
 
-  private final Definition file;
+  private final PolicyDefinition file;
   private final Overrides overrides;
   private final Map<String, QueueSpec> queues = new LinkedHashMap<>();
-  private final Projects projects;
+  private final ProjectResolver projects;
   private final Set<String> tagNames = new HashSet<>();
   private final Set<String> foldedAdmins = new HashSet<>();
   private final @Nullable QueueSpec onDemand;
   private final @Nullable Rule queuesBySql;
 
-  Policy(Definition file, Overrides overrides) {
+  Policy(PolicyDefinition file, Overrides overrides) {
     this.file = file;
     this.overrides = overrides;
-    for (QueueSpec queue : file.queues()) {
-      add(queue);
-    }
+    file.queues().forEach(this::add);
     var reservations = new LinkedHashMap<String, QueueSpec>();
     for (QueueSpec reservation : file.reservations()) {
       reservations.put(reservation.name(), reservation);
@@ -55,21 +60,15 @@ public final class Policy {
         file.hasReservations() || !reservations.isEmpty()
             ? add(QueueSpec.dynamic(QueueSpec.ON_DEMAND_NAME, Kind.ON_DEMAND, 0, file.hasStore()))
             : null;
-    for (QueueSpec reservation : reservations.values()) {
-      add(reservation);
-    }
-    projects = new Projects(file, overrides, reservations.keySet());
-    Rule bySql = null;
-    for (Rule rule : file.rules()) {
-      rule.addTagNames(tagNames);
-      if (bySql == null && rule.readsSql() && !rule.denies()) {
-        bySql = rule;
-      }
-    }
-    queuesBySql = bySql;
-    for (String admin : admins()) {
-      foldedAdmins.add(Spelling.fold(admin));
-    }
+    reservations.values().forEach(this::add);
+    projects = new ProjectResolver(file, overrides, reservations.keySet());
+    file.rules().forEach(rule -> rule.addTagNames(tagNames));
+    queuesBySql =
+        file.rules().stream()
+            .filter(rule -> rule.readsSql() && !rule.denies())
+            .findFirst()
+            .orElse(null);
+    admins().forEach(admin -> foldedAdmins.add(Spelling.fold(admin)));
   }
 
   /** Returns the policy of a database that has none: one fair queue with a dynamic limit. */
@@ -80,7 +79,7 @@ public final class Policy {
   /** Returns the default policy, with its queue shared if there is a store. */
   public static Policy defaultPolicy(boolean hasStore) {
     return new Policy(
-        new Definition(
+        new PolicyDefinition(
             "the default policy",
             hasStore,
             List.of(QueueSpec.dynamic(DEFAULT_QUEUE, Kind.QUEUE, 0, hasStore)),
@@ -88,7 +87,7 @@ public final class Policy {
             false,
             List.of(),
             Map.of(),
-            Definition.Organization.DEFAULT,
+            PolicyDefinition.Organization.DEFAULT,
             Map.of()),
         Overrides.NONE);
   }
@@ -106,11 +105,11 @@ public final class Policy {
    * SQL, so some candidate matches every statement.
    */
   public List<Rule> candidates(Request request) {
-    Request filled = withProject(request);
+    Request filled = withDefaultProject(request);
     var candidates = new ArrayList<Rule>(2);
     try {
       for (Rule rule : file.rules()) {
-        if (rule.firstMiss(filled, request.project().isEmpty()) == null) {
+        if (rule.matches(filled, request.project().isEmpty())) {
           candidates.add(rule);
           if (!rule.readsSql()) {
             return List.copyOf(candidates);
@@ -119,7 +118,7 @@ public final class Policy {
       }
       boolean implied = file.rules().isEmpty() && onDemand != null;
       candidates.add(implied ? Rule.RESERVATION_ONLY : Rule.NO_MATCH);
-    } catch (Expression.TooCostly e) {
+    } catch (Expression.TooCostlyException e) {
       candidates.add(Rule.implicit(List.of(), e.getMessage()));
     }
     return List.copyOf(candidates);
@@ -137,7 +136,7 @@ public final class Policy {
 
   /** Returns the route that one of this policy's {@link #candidates} gives a request. */
   public Route route(Rule rule, Request request) {
-    Request assigned = respelt(rule.assign(withProject(request)));
+    Request assigned = withCanonicalProject(rule.assign(withDefaultProject(request)));
     ProjectOptions options = projects.options(assigned.project());
     Duration timeout = rule.queueTimeout();
     return new Route(
@@ -152,7 +151,7 @@ public final class Policy {
 
   /** Routes a statement, and tells why each rule before the winner lost. */
   public Explanation explain(Request request, SqlFacts sql) {
-    Request filled = withProject(request);
+    Request filled = withDefaultProject(request);
     var misses = new ArrayList<Explanation.Miss>();
     for (Rule rule : file.rules()) {
       String reason = rule.whyNot(filled, request.project().isEmpty(), sql);
@@ -166,15 +165,15 @@ public final class Policy {
 
   /** Returns what loads but is unlikely to be meant, such as a rule that can never match. */
   public List<Fault> warnings() {
-    return Warnings.of(file);
+    return PolicyWarnings.of(file);
   }
 
-  /** Returns what messages call the policy's file. */
+  /** Returns the name of the policy's file, as messages show it. */
   public String name() {
     return file.file();
   }
 
-  /** Returns the changes that lie over the file. */
+  /** Returns the administrator's changes that are applied to the file. */
   public Overrides overrides() {
     return overrides;
   }
@@ -184,7 +183,10 @@ public final class Policy {
     return file.rules();
   }
 
-  /** Returns the first rule that looks at the SQL for more than to deny it, if there is one. */
+  /**
+   * Returns the first rule that chooses queues by the SQL, if any. Rules that only deny are
+   * ignored.
+   */
   public @Nullable Rule ruleThatQueuesBySql() {
     return queuesBySql;
   }
@@ -254,14 +256,17 @@ public final class Policy {
     return queue;
   }
 
-  private Request withProject(Request request) {
+  private Request withDefaultProject(Request request) {
     return request.project().isEmpty()
         ? request.with(projects.defaultFor(request), request.priority(), request.partition())
         : request;
   }
 
-  /** A project that is the user's own name, however it came to be, is one project. */
-  private Request respelt(Request request) {
+  /**
+   * Where user names ignore case, gives a project that is named after its user one spelling.
+   * Otherwise {@code ann} and {@code ANN} would be two projects.
+   */
+  private Request withCanonicalProject(Request request) {
     boolean isUser =
         request.userFolds()
             && !projects.names().contains(request.project())
@@ -283,7 +288,7 @@ public final class Policy {
       String reservation = options.reservation();
       chain.add(
           reservation == null
-              ? new QueueRef(onDemand, QueueSpec.ON_DEMAND_PREFIX.concat(request.project()), "")
+              ? new QueueRef(onDemand, QueueSpec.ON_DEMAND_PREFIX + request.project(), "")
               : new QueueRef(defined(Kind.RESERVATION, reservation), reservation, ""));
     }
     return List.copyOf(chain);

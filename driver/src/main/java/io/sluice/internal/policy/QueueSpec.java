@@ -1,7 +1,7 @@
 package io.sluice.internal.policy;
 
+import io.sluice.internal.policy.match.NameTemplate;
 import java.time.Duration;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the template as written, a reservation's name, or {@link #ON_DEMAND_NAME}
  * @param maxConcurrent the slots, or a dynamic queue's ceiling, where 0 is none
- * @param maxQueued the waiting room, or {@link #UNSET}
+ * @param maxQueued how many statements may wait, or {@link #UNSET}
  * @param shared whether the limit holds over all processes of a store
  * @param rank its position in one order of all queues that every chain follows
  */
@@ -29,7 +29,7 @@ public record QueueSpec(
   /** The {@code maxQueued} of a queue whose policy doesn't give one. */
   public static final int UNSET = -1;
 
-  /** The waiting room that an unset {@code maxQueued} stands for, where it bounds anything. */
+  /** The bound that an unset {@code maxQueued} stands for, in a queue that needs one. */
   public static final int DEFAULT_MAX_QUEUED = 1000;
 
   static final String ON_DEMAND_PREFIX = "on-demand.";
@@ -51,7 +51,7 @@ public record QueueSpec(
 
     /** Returns the id of this kind's queue of that name. */
     public String id(String name) {
-      return prefix.concat(name);
+      return prefix + name;
     }
   }
 
@@ -90,27 +90,5 @@ public record QueueSpec(
         shared,
         paused,
         rank);
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other
-        || (other instanceof QueueSpec that
-            && name.equals(that.name)
-            && kind == that.kind
-            && maxConcurrent == that.maxConcurrent
-            && maxQueued == that.maxQueued
-            && partitioned == that.partitioned
-            && fair == that.fair
-            && dynamic == that.dynamic
-            && Objects.equals(rate, that.rate)
-            && shared == that.shared
-            && paused == that.paused
-            && rank == that.rank);
-  }
-
-  @Override
-  public int hashCode() {
-    return 31 * name.hashCode() + kind.hashCode();
   }
 }

@@ -1,8 +1,11 @@
 package io.sluice.internal.sql;
 
-import static io.sluice.internal.sql.Quoting.peek;
+import static io.sluice.internal.sql.lex.Quoting.peek;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sluice.internal.sql.lex.Dialect;
+import io.sluice.internal.sql.lex.Lexer;
+import io.sluice.internal.sql.lex.Quoting;
 import java.net.URLDecoder;
 import java.util.Collections;
 import java.util.HexFormat;
@@ -11,8 +14,8 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * Collects the pairs of the comments around a text. One lenient reader serves all who write them:
- * {@code key='url-encoded'}, Metabase's {@code key: value} and JSON's {@code "key": value}.
+ * Reads the key-value pairs in the comments before and after the SQL. It accepts {@code
+ * key='url-encoded'}, Metabase's {@code key: value} and JSON's {@code "key": value}.
  */
 final class CommentPairs {
   static final String HINT_PREFIX = "sluice.";
@@ -20,7 +23,7 @@ final class CommentPairs {
   static final int MAX_KEY_LENGTH = 64;
   static final int MAX_VALUE_LENGTH = 256;
 
-  /** No character takes more to write than four percent-encoded bytes. */
+  /** The longest encoding of a value: a character takes at most four percent-encoded bytes. */
   private static final int MAX_WRITTEN_LENGTH = MAX_VALUE_LENGTH * 12;
 
   private final Map<String, String> pairs = new LinkedHashMap<>();

@@ -1,21 +1,28 @@
 package io.sluice.internal.sql;
 
+import io.sluice.internal.sql.lex.Dialect;
+import io.sluice.internal.sql.lex.Lexer;
+import io.sluice.internal.sql.tables.TableNames;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one text of SQL is and does. Immutable, and safe to publish through a data race: the costly
- * parts are worked out on first use, at worst once by each thread.
+ * What one text of SQL is and does: its type, its effects, its comments, its fingerprint and its
+ * tables.
+ *
+ * <p>Instances are immutable, and safe to publish through a data race. The costly facts are
+ * computed on first use, at worst once by each thread.
  */
-public final class SqlFacts {
-  /** The line break ends a comment that a part may finish with. */
+public final class SqlFacts implements Effects {
+  /** Joins the texts of a batch. The line break ends any comment at the end of a text. */
   private static final String BATCH_SEPARATOR = "\n;";
 
   private final String sql;
   private final Dialect dialect;
-  private final int findings;
+  private final int flags;
+  private final List<Effects> steps;
 
   // Before head and from tail on there are only blanks, comments and semicolons.
   private final int head;
@@ -25,19 +32,27 @@ public final class SqlFacts {
   private final boolean comments;
   private final boolean hints;
 
-  private @Nullable Memo memo;
+  private @Nullable LazyFacts lazyFacts;
 
-  /** Apart, so that a text of which nobody asks these stays small. */
-  private static final class Memo {
-    volatile long fingerprint;
-    volatile @Nullable Map<String, String> pairs;
-    volatile @Nullable Set<String> tables;
+  /** The facts that are computed on first use. A separate object keeps most instances small. */
+  private static final class LazyFacts {
+    private volatile long fingerprint;
+    private volatile @Nullable Map<String, String> pairs;
+    private volatile @Nullable Set<String> tables;
   }
 
-  SqlFacts(String sql, Dialect dialect, int findings, int head, int tail, boolean command) {
+  SqlFacts(
+      String sql,
+      Dialect dialect,
+      int flags,
+      List<Effects> steps,
+      int head,
+      int tail,
+      boolean command) {
     this.sql = sql;
     this.dialect = dialect;
-    this.findings = findings;
+    this.flags = flags;
+    this.steps = steps;
     this.head = head;
     this.tail = tail;
     this.command = command;
@@ -48,33 +63,45 @@ public final class SqlFacts {
   /** Reads a text. Never throws: what it can't read is {@link StatementType#OTHER}. */
   public static SqlFacts of(@Nullable String sql, Dialect dialect) {
     if (sql == null) {
-      // The real driver has its own words for this mistake.
-      return Scanner.scan("", dialect);
+      // Leave it to the real driver to report the null.
+      return StatementScanner.scan("", dialect);
     }
     return sql.length() <= Lexer.MAX_LENGTH
-        ? Scanner.scan(sql, dialect)
-        : new SqlFacts(sql, dialect, Findings.UNKNOWN, 0, sql.length(), false);
+        ? StatementScanner.scan(sql, dialect)
+        : new SqlFacts(sql, dialect, StatementFlags.UNKNOWN, List.of(), 0, sql.length(), false);
   }
 
-  /** The texts of a batch, as if they were one. A batch of several is never a command. */
+  /** Combines the texts of a batch into one. A batch of several texts is never a command. */
   public static SqlFacts ofBatch(List<SqlFacts> parts) {
     if (parts.size() <= 1) {
       return parts.isEmpty() ? of("", Dialect.GENERIC) : parts.get(0);
     }
+    SqlFacts first = parts.get(0);
+    StepsBuilder steps = new StepsBuilder(first.dialect);
     StringBuilder text = new StringBuilder();
-    int findings = 0;
+    int flags = 0;
     int tail = 0;
     for (SqlFacts part : parts) {
-      findings = Findings.then(findings, part.findings);
+      flags = StatementFlags.then(flags, part.flags);
+      if (part.steps.isEmpty()) {
+        steps.add(part.flags);
+      } else {
+        steps.addAll(part.steps);
+      }
       if ((long) text.length() + BATCH_SEPARATOR.length() + part.sql.length() <= Lexer.MAX_LENGTH) {
         text.append(text.isEmpty() ? "" : BATCH_SEPARATOR);
         tail = text.length() + part.tail;
         text.append(part.sql);
       }
     }
-    SqlFacts first = parts.get(0);
     return new SqlFacts(
-        text.toString(), first.dialect, findings, Math.min(first.head, tail), tail, false);
+        text.toString(),
+        first.dialect,
+        flags,
+        steps.build(true),
+        Math.min(first.head, tail),
+        tail,
+        false);
   }
 
   /** The text, unchanged. It may hold secrets: show {@link #masked} instead. */
@@ -84,22 +111,22 @@ public final class SqlFacts {
 
   /** The type of the costliest statement. */
   public StatementType type() {
-    return Findings.type(findings);
+    return StatementFlags.type(flags);
   }
 
   /** Whether any statement of the text, nested ones included, is of this type. */
   public boolean has(StatementType type) {
-    return (findings & Findings.bit(type)) != 0 || type == type();
+    return (flags & StatementFlags.bit(type)) != 0 || type == type();
   }
 
-  /** Whether the text does no more than control or probe the session, or take or drop its locks. */
+  @Override
   public boolean isFree() {
-    return (findings & Findings.QUEUED) == 0;
+    return (flags & StatementFlags.QUEUED) == 0;
   }
 
-  /** Whether the text writes nothing and locks nothing for its transaction. */
+  @Override
   public boolean isPlainRead() {
-    return (findings & Findings.PINS) == 0;
+    return (flags & StatementFlags.PINS) == 0;
   }
 
   /** Whether the first word is {@code SLUICE}. */
@@ -112,19 +139,49 @@ public final class SqlFacts {
     return head;
   }
 
-  /** The net effect of all statements on the transaction. */
+  /**
+   * Returns the steps that the text takes in turn, if it has several statements and one of them
+   * affects the transaction or a session lock. Otherwise the list is empty, and the text's own
+   * {@link Effects} describe it in full.
+   *
+   * <p>If the text fails, its last step has not succeeded. Any other step may have.
+   */
+  public List<Effects> steps() {
+    return steps;
+  }
+
+  /**
+   * Returns a summary for all statements, which doesn't say what ran after the effect. See {@link
+   * #steps}.
+   */
+  @Override
   public TransactionEffect transactionEffect() {
-    return Findings.transactionEffect(findings);
+    return StatementFlags.transactionEffect(flags);
   }
 
-  /** The session locks that the text takes, less those that it drops. */
+  @Override
   public int locks() {
-    return Findings.locks(findings);
+    return StatementFlags.locks(flags);
   }
 
-  /** The net effect of all statements on the session's locks. */
+  @Override
   public LockEffect lockEffect() {
-    return Findings.lockEffect(findings);
+    LockEffect net = StatementFlags.lockEffect(flags);
+    return net == LockEffect.NONE && !steps.isEmpty() && dropsBeforeTaking()
+        ? LockEffect.TAKE
+        : net;
+  }
+
+  /** A drop and then a take don't cancel out, because the drop may have found no lock. */
+  private boolean dropsBeforeTaking() {
+    int held = 0;
+    for (Effects step : steps) {
+      held += step.locks();
+      if (held < 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether a comment stands before or after the SQL. */
@@ -132,7 +189,7 @@ public final class SqlFacts {
     return comments;
   }
 
-  /** Whether such a comment mentions {@code sluice.}, in any case. */
+  /** Whether a comment before or after the SQL mentions {@code sluice.}, in any letter case. */
   public boolean hasHints() {
     return hints;
   }
@@ -144,7 +201,7 @@ public final class SqlFacts {
     if (!comments) {
       return Map.of();
     }
-    Memo known = memo();
+    LazyFacts known = lazyFacts();
     Map<String, String> pairs = known.pairs;
     if (pairs == null) {
       pairs = CommentPairs.read(sql, head, tail, dialect);
@@ -153,9 +210,12 @@ public final class SqlFacts {
     return pairs;
   }
 
-  /** The same for texts that differ only in values, their number, comments, spacing or case. */
+  /**
+   * Returns a hash that is the same for texts that differ only in their values, the number of
+   * values, comments, spacing or case.
+   */
   public long fingerprint() {
-    Memo known = memo();
+    LazyFacts known = lazyFacts();
     long fingerprint = known.fingerprint;
     if (fingerprint == 0) {
       fingerprint = Fingerprint.of(readable(), dialect);
@@ -167,15 +227,17 @@ public final class SqlFacts {
   /** The text without comments and with {@code ?} for each literal or password, cut to a length. */
   public String masked(int maxLength) {
     int length = Math.max(0, Math.min(maxLength, Lexer.MAX_LENGTH));
-    return Masker.mask(readable(), dialect, (findings & Findings.UNREADABLE) != 0, length);
+    return SqlMasker.mask(readable(), dialect, (flags & StatementFlags.UNREADABLE) != 0, length);
   }
 
-  /** The tables in lower case, each both bare and as qualified. Empty if they can't be told. */
+  /**
+   * Returns the tables in lower case, each both bare and as qualified, or none if they are unknown.
+   */
   public Set<String> tables() {
-    Memo known = memo();
+    LazyFacts known = lazyFacts();
     Set<String> tables = known.tables;
     if (tables == null) {
-      tables = Tables.of(readable(), dialect);
+      tables = TableNames.of(readable(), dialect, FreeStatements::skip);
       known.tables = tables;
     }
     return tables;
@@ -185,11 +247,11 @@ public final class SqlFacts {
     return sql.length() <= Lexer.MAX_LENGTH ? sql : "";
   }
 
-  private Memo memo() {
-    Memo known = memo;
+  private LazyFacts lazyFacts() {
+    LazyFacts known = lazyFacts;
     if (known == null) {
-      known = new Memo();
-      memo = known;
+      known = new LazyFacts();
+      lazyFacts = known;
     }
     return known;
   }

@@ -2,7 +2,7 @@ package io.sluice.internal.admin.command;
 
 import static io.sluice.internal.admin.command.CommandException.Kind.INVALID_VALUE;
 import static io.sluice.internal.admin.command.CommandException.Kind.NO_SUCH_STATEMENT;
-import static io.sluice.internal.policy.Spelling.quote;
+import static io.sluice.internal.support.Spelling.quote;
 
 import io.sluice.internal.policy.InvalidChangeException;
 import io.sluice.internal.policy.Option;

@@ -2,7 +2,7 @@ package io.sluice.internal.admin.command;
 
 import static io.sluice.internal.admin.command.CommandException.Kind.SYNTAX;
 
-import io.sluice.internal.policy.Spelling;
+import io.sluice.internal.support.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 
