@@ -15,9 +15,7 @@
 
   <properties>
     <forwarding.directory>${project.build.directory}/generated-sources/forwarding</forwarding.directory>
-    <!-- Too slow for every build: see the interleavings profile. -->
-    <excludedGroups>interleavings</excludedGroups>
-  </properties>
+    </properties>
 
   <dependencies>
     <!-- Relocated into the jar; optional, so that no module of this build sees a second copy. -->
@@ -281,14 +279,6 @@
         </plugins>
       </build>
     </profile>
-    <!-- mvn -pl driver -Pinterleavings test -->
-    <profile>
-      <id>interleavings</id>
-      <properties>
-        <groups>interleavings</groups>
-        <excludedGroups>none()</excludedGroups>
-      </properties>
-    </profile>
     <!-- mvn -pl driver -Pmutations test-compile; the report is in target/pit-reports. -->
     <profile>
       <id>mutations</id>
@@ -307,7 +297,7 @@
             </dependencies>
             <configuration>
               <targetClasses>${mutated}</targetClasses>
-              <targetTests>io.sluice.internal.queue.*Test,io.sluice.internal.session.*Test,io.sluice.internal.store.*Test</targetTests>
+              <targetTests>io.sluice.internal.queue.*Test,io.sluice.internal.session.*Test,io.sluice.internal.limit.*Test</targetTests>
               <excludedTestClasses>*.InterleavingTest</excludedTestClasses>
               <outputFormats>HTML,CSV</outputFormats>
               <threads>2</threads>

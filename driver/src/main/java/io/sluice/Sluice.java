@@ -1,6 +1,6 @@
 package io.sluice;
 
-import io.sluice.internal.runtime.Listeners;
+import io.sluice.internal.runtime.SluiceRuntime;
 
 /** The entry point for applications. A program that only changes its URL doesn't need it. */
 public final class Sluice {
@@ -21,11 +21,11 @@ public final class Sluice {
 
   /** Tells a listener about every set of queues in this JVM. Adding it again changes nothing. */
   public static void addListener(SluiceListener listener) {
-    Listeners.add(listener);
+    SluiceRuntime.get().listeners().add(listener);
   }
 
   /** The listener still gets the events that happened before this call, and no later ones. */
   public static void removeListener(SluiceListener listener) {
-    Listeners.remove(listener);
+    SluiceRuntime.get().listeners().remove(listener);
   }
 }

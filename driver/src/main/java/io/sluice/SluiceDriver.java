@@ -1,7 +1,7 @@
 package io.sluice;
 
 import io.sluice.internal.jdbc.Connector;
-import io.sluice.internal.runtime.Engines;
+import io.sluice.internal.runtime.SluiceRuntime;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverAction;
@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class SluiceDriver implements Driver {
   static {
     try {
-      DriverManager.registerDriver(new SluiceDriver(), new StopBackgroundWork());
+      // A container deregisters the driver before it unloads it, and no thread may outlive that.
+      DriverManager.registerDriver(new SluiceDriver(), new CloseRuntime());
     } catch (SQLException e) {
       throw new ExceptionInInitializerError(e);
     }
@@ -65,11 +66,11 @@ public final class SluiceDriver implements Driver {
     return Logger.getLogger("io.sluice");
   }
 
-  /** A container deregisters the driver before it unloads it, and no thread may outlive that. */
-  private static final class StopBackgroundWork implements DriverAction {
+  /** This is no lambda, since every JVM with the jar on its class path loads the driver. */
+  private static final class CloseRuntime implements DriverAction {
     @Override
     public void deregister() {
-      Engines.stopUnused();
+      SluiceRuntime.get().close();
     }
   }
 }

@@ -255,19 +255,18 @@ class EndingsIT {
   }
 
   @Test
-  void aResultIsReadPastMaxRunTime() throws Exception {
+  void theTimeThatTheCallerTakesOverAResultIsNoRunTime() throws Exception {
     Client bounded = rig.client("sluice.source=bounded");
-    String manyRows = "SELECT * FROM account a, account b, account c, account d, account e";
+    ResultSet rows = bounded.statement.executeQuery("SELECT * FROM account a, account b");
+    assertThat(rows.next()).isTrue();
 
+    // This statement began later, so the result has been open for longer than the rule allows.
     assertRefused(
-        bounded.attempt(
-            () -> {
-              ResultSet rows = bounded.statement.executeQuery(manyRows);
-              while (rows.next()) {
-                Thread.sleep(20);
-              }
-            }),
+        bounded.attempt(() -> bounded.connection.createStatement().execute(database.endless)),
         "RUN_TIMEOUT");
+
+    assertThat(rows.next()).isTrue();
+    rows.close();
   }
 
   @Test

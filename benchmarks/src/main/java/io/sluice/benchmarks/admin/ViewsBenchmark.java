@@ -5,25 +5,36 @@ import io.sluice.Sluice;
 import io.sluice.SluiceMetrics;
 import io.sluice.benchmarks.Table;
 import io.sluice.internal.config.Settings;
+import io.sluice.internal.policy.Overrides;
+import io.sluice.internal.policy.Policy;
+import io.sluice.internal.policy.PolicyReader;
 import io.sluice.internal.runtime.Engine;
-import io.sluice.internal.runtime.Engines;
+import io.sluice.internal.runtime.Query;
+import io.sluice.internal.runtime.SluiceRuntime;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The views at their largest, through JDBC on H2: how long they take, how long they hold the lock,
- * and what watching costs the statements. Each waiter is a thread with a connection.
+ * Views, warnings, cancels and reloads at their largest, through JDBC on H2: how long they take,
+ * how long they keep a statement from the scheduler's lock, and what watching costs the statements.
+ * Each waiter is a thread with a connection.
  */
 public final class ViewsBenchmark {
   private static final int WAITERS = 20_000;
@@ -33,45 +44,43 @@ public final class ViewsBenchmark {
   private static final String URL = "jdbc:sluice:h2:mem:views";
   private static final String POLICY =
       """
-      {"queues": {"held": {"maxConcurrent": 1, "order": "fair"},
+      {"queues": {"%1$s": {"maxConcurrent": 1, "order": "fair"},
                   "tenant": {"maxConcurrent": 1, "partitioned": true, "rate": {"limit": 1, "period": "1h"}},
                   "user.${USER}": {"maxConcurrent": 5}, "global": {"maxConcurrent": 100}},
-       "rules": [{"source": "waiter", "queues": ["held"]}, {"source": "tenant", "queues": ["tenant"]},
+       "rules": [%2$s {"source": "waiter", "queues": ["%1$s"]}, {"source": "tenant", "queues": ["tenant"]},
                  {"queues": ["user.${USER}", "global"]}],
        "organization": {"admins": ["app"]}}""";
+  private static final String TABLE_RULE =
+      "{\"source\": \"waiter\", \"table\": \"secrets\", \"deny\": \"No\"},";
 
   private static volatile @Nullable Object sink;
 
   private interface Job {
-    void run() throws SQLException;
+    void run() throws Exception;
   }
 
   private ViewsBenchmark() {}
 
   public static void main(String[] args) throws Exception {
-    Engine engine = Engines.get(new Settings("jdbc:h2:mem:views", properties("")));
+    Engine engine = SluiceRuntime.get().engine(new Settings("jdbc:h2:mem:views", properties("")));
     ExecutorService threads = threads();
     try (Connection admin = connect("");
         Statement statement = admin.createStatement()) {
       statement.execute("CREATE TABLE t(id INT PRIMARY KEY) AS SELECT x FROM SYSTEM_RANGE(0, 999)");
       statement.execute("SLUICE PAUSE QUEUE held");
+      List<Statement> waiters = new ArrayList<>();
       for (int i = 0; i < WAITERS; i++) {
-        Connection waiter = connect("waiter");
+        Statement waiter = connect("waiter").createStatement();
+        waiters.add(waiter);
         String sql =
             "/* sluice.project='p%d' */ SELECT id FROM t WHERE id = %d AND 'a' <> 'b'"
                 .formatted(i % 1000, i);
-        var unused = threads.submit(() -> waiter.createStatement().execute(sql));
+        var unused = threads.submit(() -> waiter.execute(sql));
       }
       while (engine.operations().queries().size() < WAITERS) {
         Thread.sleep(100);
       }
 
-      Table views = new Table("ms", "the first time", "median", "of that, under the lock");
-      time(
-          views,
-          "`SHOW QUERIES`, 20,000 waiters",
-          () -> read(statement, "SLUICE SHOW QUERIES"),
-          () -> locked(engine, () -> sink = engine.sessions().describe()));
       double[] costs = costOfWatching(statement);
       try (Connection tenants = connect("tenant");
           Statement each = tenants.createStatement()) {
@@ -79,11 +88,7 @@ public final class ViewsBenchmark {
           each.executeQuery("/* sluice.partition='t" + i + "' */ SELECT id FROM t LIMIT 1").close();
         }
       }
-      time(
-          views,
-          "`SHOW QUEUES`, 100,000 instances",
-          () -> read(statement, "SLUICE SHOW QUEUES"),
-          () -> locked(engine, () -> sink = engine.scheduler().describe()));
+      timeOperations(engine, statement, waiters);
 
       Table watching = new Table("each second", "statements lost, %");
       watching.row("`SHOW QUERIES`, 20,000 waiters", "%.1f", costs[0]);
@@ -93,15 +98,54 @@ public final class ViewsBenchmark {
     }
   }
 
-  private static void time(Table table, String name, Job whole, Job underLock) throws SQLException {
-    double first = millis(whole);
-    double[] all = new double[REPEATS];
-    double[] locked = new double[REPEATS];
-    for (int i = 0; i < REPEATS; i++) {
-      all[i] = millis(whole);
-      locked[i] = millis(underLock);
+  private static void timeOperations(Engine engine, Statement admin, List<Statement> waiters)
+      throws Exception {
+    Table table =
+        new Table("ms", "the first time", "median", "longest wait for the lock, median", "worst");
+    Iterator<Query> victims = engine.operations().queries().iterator();
+    Iterator<Statement> cancelled = waiters.iterator();
+    AtomicInteger changes = new AtomicInteger();
+    Map<String, Job> jobs = new LinkedHashMap<>();
+    jobs.put("`SHOW QUERIES`", () -> read(admin, "SLUICE SHOW QUERIES"));
+    jobs.put("`SHOW QUEUES`", () -> read(admin, "SLUICE SHOW QUEUES"));
+    jobs.put(
+        "`getWarnings` of the last waiter", () -> sink = waiters.get(WAITERS - 1).getWarnings());
+    jobs.put("`SLUICE CANCEL`", () -> admin.execute("SLUICE CANCEL " + victims.next().id()));
+    jobs.put("`Statement.cancel`", () -> cancelled.next().cancel());
+    jobs.put(
+        "`ALTER QUEUE` of all instances",
+        () ->
+            admin.execute(
+                "SLUICE ALTER QUEUE tenant SET OPTIONS (max_concurrent = "
+                    + changes.incrementAndGet()
+                    + ")"));
+    jobs.put(
+        "A reload that moves every waiter, by a `table` rule",
+        () -> renameQueue(engine, "held" + changes.incrementAndGet()));
+    try (LockProbe probe = new LockProbe(engine.scheduler().lock())) {
+      for (Map.Entry<String, Job> job : jobs.entrySet()) {
+        double[] took = new double[REPEATS];
+        double[] waits = new double[REPEATS];
+        for (int i = 0; i < REPEATS; i++) {
+          probe.takeLongestMillis();
+          took[i] = millis(job.getValue());
+          waits[i] = probe.takeLongestMillis();
+        }
+        table.row(
+            job.getKey(),
+            "%.1f",
+            took[0],
+            median(took),
+            median(waits),
+            Arrays.stream(waits).max().orElseThrow());
+      }
     }
-    table.row(name, "%.1f", first, median(all), median(locked));
+  }
+
+  /** Applies the policy as its file's watcher would, with the waiters' new queue paused as well. */
+  private static void renameQueue(Engine engine, String name) throws Exception {
+    Policy policy = PolicyReader.read("benchmark", POLICY.formatted(name, TABLE_RULE), false);
+    engine.scheduler().apply(policy.with(Overrides.NONE.pause(policy, name)));
   }
 
   /** Each round has a second of each kind, so that a drift of the machine hits all alike. */
@@ -160,16 +204,7 @@ public final class ViewsBenchmark {
     sink = hash;
   }
 
-  private static void locked(Engine engine, Runnable work) {
-    engine.scheduler().lock().lock();
-    try {
-      work.run();
-    } finally {
-      engine.scheduler().lock().unlock();
-    }
-  }
-
-  private static double millis(Job job) throws SQLException {
+  private static double millis(Job job) throws Exception {
     long start = System.nanoTime();
     job.run();
     return (System.nanoTime() - start) / 1e6;
@@ -195,7 +230,7 @@ public final class ViewsBenchmark {
   private static Properties properties(String source) {
     Properties properties = new Properties();
     properties.setProperty("user", "app");
-    properties.setProperty("sluice.config", POLICY);
+    properties.setProperty("sluice.config", POLICY.formatted("held", ""));
     properties.setProperty("sluice.source", source);
     return properties;
   }

@@ -7,8 +7,9 @@ import io.sluice.internal.policy.PolicyReader;
 import io.sluice.internal.policy.match.Request;
 import io.sluice.internal.policy.read.InvalidPolicyException;
 import io.sluice.internal.queue.Admission;
+import io.sluice.internal.queue.Applicant;
 import io.sluice.internal.queue.Chain;
-import io.sluice.internal.queue.Refusal;
+import io.sluice.internal.queue.Decision;
 import io.sluice.internal.queue.Scheduler;
 import io.sluice.internal.sql.SqlFacts;
 import io.sluice.internal.sql.lex.Dialect;
@@ -88,7 +89,7 @@ public final class ScaleBenchmark {
 
   private Chain chain(Priority priority, String partition) {
     Request request = new Request("app", false, "", "", priority, partition, Map.of());
-    return new Chain(policy, request, policy.route(request, SQL));
+    return new Chain(policy, policy.route(request, SQL));
   }
 
   private final class Client implements Admission.Owner {
@@ -100,7 +101,9 @@ public final class ScaleBenchmark {
     }
 
     void arrive() {
-      scheduler.enqueue(admission, chain, true);
+      if (scheduler.admit(admission, chain, Applicant.ORDINARY, true) instanceof Decision.Run) {
+        granted();
+      }
     }
 
     void leave() {
@@ -108,8 +111,8 @@ public final class ScaleBenchmark {
     }
 
     @Override
-    public SqlFacts waitingSql() {
-      return SQL;
+    public Chain.Source waitingStatement() {
+      return () -> chain;
     }
 
     @Override
@@ -118,8 +121,8 @@ public final class ScaleBenchmark {
     }
 
     @Override
-    public void refused(Refusal refusal) {
-      throw new IllegalStateException(refusal);
+    public void decided(Decision decision) {
+      throw new IllegalStateException(decision.toString());
     }
   }
 }

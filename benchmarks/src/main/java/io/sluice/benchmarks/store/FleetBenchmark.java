@@ -1,7 +1,7 @@
 package io.sluice.benchmarks.store;
 
 import io.sluice.benchmarks.Table;
-import io.sluice.internal.runtime.Engines;
+import io.sluice.internal.runtime.SluiceRuntime;
 import io.sluice.testing.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -125,7 +125,7 @@ public final class FleetBenchmark {
     for (Connection connection : connections) {
       connection.close();
     }
-    Engines.stopUnused();
+    SluiceRuntime.get().stopUnused();
   }
 
   private long loop(Connection connection, Work work) throws SQLException, InterruptedException {

@@ -12,11 +12,10 @@ import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.runtime.Caller;
 import io.sluice.internal.runtime.Engine;
 import io.sluice.internal.runtime.PolicyStore;
-import io.sluice.internal.runtime.SharedSet;
-import io.sluice.internal.runtime.Sweeper;
+import io.sluice.internal.runtime.SluiceRuntime;
+import io.sluice.internal.runtime.StoreBinding;
 import io.sluice.internal.sql.lex.Dialect;
 import io.sluice.internal.store.StoreException;
-import io.sluice.internal.store.StoredPolicy;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -33,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AdminFacade implements AutoCloseable {
   private final PolicyStore store;
-  private final SharedSet set;
+
   private final Caller caller;
   private final String database;
 
@@ -54,10 +53,9 @@ public final class AdminFacade implements AutoCloseable {
         login.setProperty("user", user);
       }
       var settings = new Settings(url, login);
-      StoredPolicy stored = store.read();
-      var engine = new Engine(name, store.parse(stored), new Sweeper());
+      Engine engine = StoreBinding.newEngine(SluiceRuntime.get(), name, store, store.read(), false);
       var none = new Hints(null, null, null, null, Map.of());
-      set = new SharedSet(engine, store, stored, false);
+
       caller =
           new Caller(
               engine, Dialect.POSTGRESQL, Objects.requireNonNullElse(settings.user(), ""), none);
@@ -81,7 +79,7 @@ public final class AdminFacade implements AutoCloseable {
   public List<Map<String, @Nullable Object>> run(String statement) throws SQLException {
     try {
       // This fails during an outage, in which a view would otherwise show empty queues.
-      set.follow(store.read().version());
+      StoreBinding.refresh(caller.engine());
       Table table = Command.parse(caller.scan(statement)).run(caller, Map.of());
       String[] columns = table.columns().stream().map(Column::name).toArray(String[]::new);
       return rows(columns, table.size(), table.cells());

@@ -31,7 +31,7 @@ public record PolicyFacade(String text, Policy policy) {
 
     /** Returns whether {@code SLUICE} statements have made changes, which outlast a new policy. */
     public boolean hasOverrides() throws InvalidPolicyException {
-      return !Overrides.fromJson(overrides).equals(Overrides.NONE);
+      return !Overrides.fromJson(overrides).isEmpty();
     }
   }
 

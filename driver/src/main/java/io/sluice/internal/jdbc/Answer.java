@@ -50,7 +50,7 @@ final class Answer {
     }
     Table table;
     try {
-      table = command.run(statement.connection.caller, parameters);
+      table = command.run(statement.connection().caller(), parameters);
     } catch (CommandException e) {
       throw toSql(e);
     } catch (Refusal refusal) {

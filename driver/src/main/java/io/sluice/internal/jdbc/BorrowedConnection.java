@@ -31,8 +31,8 @@ public final class BorrowedConnection extends SluiceConnection {
     this.warning = warning;
     inner = sluiceInside(real);
     if (inner != null) {
-      inner.governedOutside = true;
-      inner.applicationName.mark();
+      inner.setGovernedOutside(true);
+      inner.applicationName().mark();
     }
   }
 
@@ -75,16 +75,16 @@ public final class BorrowedConnection extends SluiceConnection {
     if (returned.getAndSet(true)) {
       return;
     }
-    session.cancelWaits("its connection was closed");
+    session().cancelWaits("its connection was closed");
     try (real) {
       if (inner != null) {
-        inner.governedOutside = false;
+        inner.setGovernedOutside(false);
       }
       if (!real.isClosed()) {
-        (inner == null ? this : inner).applicationName.reset();
+        (inner == null ? this : inner).applicationName().reset();
       }
     } finally {
-      member.close();
+      member().close();
       Reference.reachabilityFence(owner);
     }
   }

@@ -1,7 +1,7 @@
 package io.sluice.internal.jdbc;
 
 import io.sluice.internal.config.Settings;
-import io.sluice.internal.jdbc.Execution.Work;
+import io.sluice.internal.jdbc.JdbcExecution.Work;
 import io.sluice.internal.policy.Policy;
 import io.sluice.internal.policy.match.Rule;
 import io.sluice.internal.queue.Chain;
@@ -9,20 +9,19 @@ import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
 import io.sluice.internal.runtime.Caller;
 import io.sluice.internal.runtime.Engine;
-import io.sluice.internal.runtime.Engines;
 import io.sluice.internal.runtime.ScopeFrame;
-import io.sluice.internal.session.Call;
+import io.sluice.internal.session.Execution;
 import io.sluice.internal.session.Session;
 import io.sluice.internal.sql.lex.Dialect;
+import io.sluice.internal.support.BoundedCache;
 import io.sluice.internal.support.Log;
+import io.sluice.internal.support.Nanos;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.sql.DataSource;
@@ -37,7 +36,7 @@ public final class Borrower {
   private final Properties properties;
 
   /** Who the pool's connections are, by the user asked for; its own user is the empty key. */
-  private final Map<Optional<String>, Caller> logins = new ConcurrentHashMap<>();
+  private final BoundedCache<Optional<String>, Caller> logins = new BoundedCache<>(MAX_LOGINS);
 
   private final AtomicReference<@Nullable Policy> warnedOf = new AtomicReference<>();
   private volatile boolean started;
@@ -92,7 +91,7 @@ public final class Borrower {
    * @return what the caller should know of its admission, if anything
    */
   private static @Nullable String admit(Session session, Caller caller) throws Refusal {
-    Call call = new Borrowing(session, caller);
+    Execution call = new Borrowing(session, caller, caller.origin());
     session.begin(call);
     session.keep(call);
     call.checkNotStopped();
@@ -136,10 +135,7 @@ public final class Borrower {
       try (Connection sample = take.run()) {
         caller = identify(sample, given);
       }
-      if (logins.size() >= MAX_LOGINS) {
-        logins.clear();
-      }
-      logins.put(login, caller);
+      logins.put(login, caller, 1);
     }
     return caller;
   }
@@ -155,25 +151,33 @@ public final class Borrower {
       Settings settings = new Settings(url, properties);
       Dialect dialect = Dialect.of(url);
       String user = Connector.databaseUser(sample, dialect);
-      return new Caller(Engines.get(settings), dialect, user, settings.defaults());
+      return new Caller(Connector.engine(settings), dialect, user, settings.defaults());
     }
-    Engine engine = inner.caller.engine();
+    Engine engine = inner.caller().engine();
     if (given.choosesQueues()) {
-      Properties both = Settings.copy(Objects.requireNonNull(inner.settings));
+      Properties both = Settings.copy(Objects.requireNonNull(inner.settings()));
       both.putAll(given.ours());
-      engine = Engines.get(new Settings(url, both));
+      engine = Connector.engine(new Settings(url, both));
     }
-    return inner.caller.with(engine, given.defaults());
+    return inner.caller().with(engine, given.defaults());
   }
 
   /** The wait for a whole connection's admission. */
-  private static final class Borrowing extends Call {
-    Borrowing(Session session, Caller caller) throws Refusal {
-      super(session, caller.prepare(""), caller.chain());
+  private static final class Borrowing extends Execution {
+    private final Caller.Origin origin;
+
+    Borrowing(Session session, Caller caller, Caller.Origin origin) throws Refusal {
+      super(session, caller.prepare(""), origin.chain());
+      this.origin = origin;
     }
 
     @Override
-    protected void interrupt() {
+    public Chain route() throws Refusal {
+      return origin.chain();
+    }
+
+    @Override
+    protected void cancelInDatabase() {
       // Nothing of it reaches the database.
     }
 
@@ -181,7 +185,7 @@ public final class Borrower {
     protected long timeout() {
       return Objects.requireNonNull(chain()).route().queueTimeout() == null
           ? DEFAULT_WAIT
-          : Chain.FOREVER;
+          : Nanos.FOREVER;
     }
 
     @Override
@@ -190,8 +194,8 @@ public final class Borrower {
     }
 
     @Override
-    protected List<Thread> lenders() {
-      return ScopeFrame.lenders();
+    protected List<Thread> parentThreads() {
+      return ScopeFrame.parentThreads();
     }
   }
 }

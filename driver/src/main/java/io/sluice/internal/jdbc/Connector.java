@@ -1,5 +1,6 @@
 package io.sluice.internal.jdbc;
 
+import io.sluice.internal.admin.metrics.BeanRegistry;
 import io.sluice.internal.config.Hints;
 import io.sluice.internal.config.Setting;
 import io.sluice.internal.config.Settings;
@@ -7,7 +8,7 @@ import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
 import io.sluice.internal.runtime.Caller;
 import io.sluice.internal.runtime.Engine;
-import io.sluice.internal.runtime.Engines;
+import io.sluice.internal.runtime.SluiceRuntime;
 import io.sluice.internal.sql.lex.Dialect;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -26,13 +27,29 @@ public final class Connector {
 
   private Connector() {}
 
+  /** Holds the runtime, so that nothing starts until the first connection asks for an engine. */
+  private static final class Started {
+    private static final SluiceRuntime RUNTIME = SluiceRuntime.get();
+
+    static {
+      // A trimmed Java runtime may have no JMX.
+      if (ModuleLayer.boot().findModule("java.management").isPresent()) {
+        BeanRegistry.install(RUNTIME);
+      }
+    }
+  }
+
+  static Engine engine(Settings settings) throws Refusal {
+    return Started.RUNTIME.engine(settings);
+  }
+
   public static boolean hasPrefix(String url) {
     return url.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
   }
 
   /** Whether this thread is asking drivers if they are the real one. */
   public static boolean isSeekingRealDriver() {
-    return RealDrivers.SEEKING.get() != null;
+    return RealDrivers.isSeeking();
   }
 
   /** Also takes the prefix put before a whole URL, as in {@code jdbc:sluice:jdbc:h2:mem:}. */
@@ -51,7 +68,7 @@ public final class Connector {
       Settings settings = new Settings(url, properties);
       Hints defaults = settings.defaults();
       Driver driver = RealDrivers.find(settings.realUrl(), settings.get(Setting.DRIVER));
-      Engine engine = Engines.get(settings);
+      Engine engine = engine(settings);
       String user = settings.user();
       Connection real = driver.connect(settings.realUrl(), settings.realProperties());
       if (real == null) {

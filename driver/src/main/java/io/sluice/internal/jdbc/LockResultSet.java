@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 public final class LockResultSet extends SluiceResultSet {
   private boolean answered;
 
-  LockResultSet(SluiceStatement statement, ResultSet real, Execution execution) {
-    super(statement.connection, statement, real, execution);
+  LockResultSet(SluiceStatement statement, ResultSet real, JdbcExecution execution) {
+    super(statement.connection(), statement, real, execution);
   }
 
   @Override
@@ -21,7 +21,7 @@ public final class LockResultSet extends SluiceResultSet {
     if (!answered) {
       answered = true;
       if (!hasRow || saysNo(real.getObject(1))) {
-        connection.session.lockNotTaken();
+        connection().session().lockNotTaken();
       }
     }
     return hasRow;

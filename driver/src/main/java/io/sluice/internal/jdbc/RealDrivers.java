@@ -31,9 +31,13 @@ final class RealDrivers {
   /** A broken entry makes a service loader throw, and it promises no progress after that. */
   private static final int MAX_BROKEN_PROVIDERS = 100;
 
-  static final ThreadLocal<@Nullable Boolean> SEEKING = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable Boolean> SEEKING = new ThreadLocal<>();
 
   private RealDrivers() {}
+
+  static boolean isSeeking() {
+    return SEEKING.get() != null;
+  }
 
   static Driver find(String url, @Nullable String className) throws Refusal {
     if (className != null) {

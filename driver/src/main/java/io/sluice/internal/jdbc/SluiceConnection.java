@@ -1,7 +1,6 @@
 package io.sluice.internal.jdbc;
 
-import io.sluice.internal.admin.metrics.Jmx;
-import io.sluice.internal.jdbc.Execution.Work;
+import io.sluice.internal.jdbc.JdbcExecution.Work;
 import io.sluice.internal.runtime.Caller;
 import io.sluice.internal.runtime.Engine;
 import io.sluice.internal.session.Session;
@@ -20,20 +19,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection whose statements wait their turn. It tells its session what the caller does. */
 public sealed class SluiceConnection extends ForwardingConnection permits BorrowedConnection {
-  static {
-    Jmx.install();
-  }
 
-  final Caller caller;
-  final Session session;
-  final Engine.Member member;
-  final ApplicationName applicationName;
+  private final Caller caller;
+  private final Session session;
+  private final Engine.Member member;
+  private final ApplicationName applicationName;
 
   /** What it was opened with, for a data source in front of its pool. Null if it is borrowed. */
-  final @Nullable Properties settings;
+  private final @Nullable Properties settings;
 
   /** While a {@link BorrowedConnection} outside its pool does the waiting, every call is free. */
-  boolean governedOutside;
+  private boolean governedOutside;
 
   SluiceConnection(Connection real, Caller caller, Properties settings) throws SQLException {
     super(real);
@@ -51,6 +47,34 @@ public sealed class SluiceConnection extends ForwardingConnection permits Borrow
     applicationName = new ApplicationName(real, caller);
     this.member = member;
     session = member.session();
+  }
+
+  final Caller caller() {
+    return caller;
+  }
+
+  final Session session() {
+    return session;
+  }
+
+  final Engine.Member member() {
+    return member;
+  }
+
+  final ApplicationName applicationName() {
+    return applicationName;
+  }
+
+  final @Nullable Properties settings() {
+    return settings;
+  }
+
+  final boolean isGovernedOutside() {
+    return governedOutside;
+  }
+
+  final void setGovernedOutside(boolean governed) {
+    governedOutside = governed;
   }
 
   @Override
@@ -177,7 +201,7 @@ public sealed class SluiceConnection extends ForwardingConnection permits Borrow
 
   /** Runs what the real driver does with SQL of its own, as the statement that it amounts to. */
   void execute(SqlFacts sql, @Nullable Statement statement, Action action) throws SQLException {
-    Execution.of(this, sql, statement, 0)
+    JdbcExecution.of(this, sql, statement, 0)
         .run(
             this,
             false,

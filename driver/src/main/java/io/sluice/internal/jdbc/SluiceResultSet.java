@@ -1,6 +1,6 @@
 package io.sluice.internal.jdbc;
 
-import io.sluice.internal.jdbc.Execution.Work;
+import io.sluice.internal.jdbc.JdbcExecution.Work;
 import io.sluice.internal.queue.Refusal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A result that keeps its connection's admission until it is closed or read to its end. */
 public class SluiceResultSet extends ForwardingResultSet {
-  final SluiceConnection connection;
+  private final SluiceConnection connection;
 
   /** Null for keys and metadata, which hold no admission. */
-  private final @Nullable Execution execution;
+  private final @Nullable JdbcExecution execution;
 
   private final int position;
   private @Nullable Statement statement;
@@ -21,12 +21,16 @@ public class SluiceResultSet extends ForwardingResultSet {
       SluiceConnection connection,
       @Nullable Statement statement,
       ResultSet real,
-      @Nullable Execution execution) {
+      @Nullable JdbcExecution execution) {
     super(real);
     this.connection = connection;
     this.statement = statement;
     this.execution = execution;
     position = execution == null ? 0 : execution.position();
+  }
+
+  final SluiceConnection connection() {
+    return connection;
   }
 
   /** A result that is wrapped only so that it doesn't lead to the real connection. */
@@ -39,7 +43,7 @@ public class SluiceResultSet extends ForwardingResultSet {
   /** Written out, not through {@link #fetch}, so that a row costs no call that can't be inlined. */
   @Override
   public boolean next() throws SQLException {
-    Execution from = execution;
+    JdbcExecution from = execution;
     if (from == null) {
       return real.next();
     }
@@ -110,7 +114,7 @@ public class SluiceResultSet extends ForwardingResultSet {
 
   private void write(String sql, SluiceConnection.Action action) throws SQLException {
     Statement cancellable = statement instanceof SluiceStatement made ? made.real : null;
-    connection.execute(connection.caller.prepare(sql), cancellable, action);
+    connection.execute(connection.caller().prepare(sql), cancellable, action);
   }
 
   @Override

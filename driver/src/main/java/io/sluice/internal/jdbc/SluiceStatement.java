@@ -2,7 +2,7 @@ package io.sluice.internal.jdbc;
 
 import io.sluice.internal.admin.command.Command;
 import io.sluice.internal.admin.command.Table;
-import io.sluice.internal.jdbc.Execution.Work;
+import io.sluice.internal.jdbc.JdbcExecution.Work;
 import io.sluice.internal.jdbc.table.TableResultSet;
 import io.sluice.internal.sql.LockEffect;
 import io.sluice.internal.sql.SqlFacts;
@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement that waits its turn. The prepared and callable kinds build on it. */
 public class SluiceStatement extends ForwardingStatement {
-  final SluiceConnection connection;
+  private final SluiceConnection connection;
 
   /** The latest. Other threads read it through {@link #latest}. */
-  private @Nullable Execution execution;
+  private @Nullable JdbcExecution execution;
 
   private @Nullable SluiceResultSet result;
   private @Nullable List<SqlFacts> batch;
@@ -40,6 +40,10 @@ public class SluiceStatement extends ForwardingStatement {
   SluiceStatement(SluiceConnection connection, Statement real) {
     super(real);
     this.connection = connection;
+  }
+
+  final SluiceConnection connection() {
+    return connection;
   }
 
   @Override
@@ -214,7 +218,7 @@ public class SluiceStatement extends ForwardingStatement {
     if (isDead()) {
       return work.run();
     }
-    Execution started = next(sql);
+    JdbcExecution started = next(sql);
     return current(started, started.run(connection, true, work));
   }
 
@@ -228,12 +232,12 @@ public class SluiceStatement extends ForwardingStatement {
     return mayBeClosed && (connection.real.isClosed() || real.isClosed());
   }
 
-  private Execution next(SqlFacts sql) throws SQLException {
+  private JdbcExecution next(SqlFacts sql) throws SQLException {
     // Under closeOnCompletion, closing the result would close the statement.
     ResultSet closable = result == null || mayBeClosed ? null : result.real;
     boolean stillOpen = execution != null && !execution.isOver();
     forgetResults();
-    Execution next = Execution.of(connection, sql, real, timeoutSeconds);
+    JdbcExecution next = JdbcExecution.of(connection, sql, real, timeoutSeconds);
     if (stillOpen) {
       next.replaces(closable);
     }
@@ -252,21 +256,21 @@ public class SluiceStatement extends ForwardingStatement {
   }
 
   /** For any thread. Fences do here what a volatile field would, at no cost to each statement. */
-  private @Nullable Execution latest() {
-    Execution latest = execution;
+  private @Nullable JdbcExecution latest() {
+    JdbcExecution latest = execution;
     VarHandle.acquireFence();
     return latest;
   }
 
   private void finish() {
-    Execution latest = latest();
+    JdbcExecution latest = latest();
     if (latest != null) {
-      connection.session.finish(latest);
+      connection.session().finish(latest);
     }
   }
 
   private SqlFacts scan(String sql) {
-    return connection.caller.scan(sql);
+    return connection.caller().scan(sql);
   }
 
   @Override
@@ -285,7 +289,7 @@ public class SluiceStatement extends ForwardingStatement {
   }
 
   @SuppressWarnings("NullAway") // JDBC returns null for no result.
-  private ResultSet current(@Nullable Execution from, @Nullable ResultSet realResult) {
+  private ResultSet current(@Nullable JdbcExecution from, @Nullable ResultSet realResult) {
     if (realResult == null) {
       return null;
     }
@@ -333,8 +337,8 @@ public class SluiceStatement extends ForwardingStatement {
 
   @Override
   public void cancel() throws SQLException {
-    Execution latest = latest();
-    if (latest == null || !connection.session.cancel(latest)) {
+    JdbcExecution latest = latest();
+    if (latest == null || !connection.session().cancel(latest)) {
       real.cancel();
     }
   }
@@ -345,9 +349,9 @@ public class SluiceStatement extends ForwardingStatement {
     if (answered != null) {
       return answered.warning();
     }
-    Execution latest = latest();
+    JdbcExecution latest = latest();
     boolean waiting = latest != null && latest.isWaiting();
-    String text = latest == null ? null : connection.session.warning(latest);
+    String text = latest == null ? null : connection.session().warning(latest);
     if (text == null) {
       return real.getWarnings();
     }
@@ -360,9 +364,9 @@ public class SluiceStatement extends ForwardingStatement {
     if (answer != null) {
       answer.clearWarning();
     }
-    Execution latest = latest();
+    JdbcExecution latest = latest();
     if (latest != null) {
-      connection.session.clearWarning(latest);
+      latest.clearWarning();
     }
   }
 
@@ -382,7 +386,7 @@ public class SluiceStatement extends ForwardingStatement {
   public void close() throws SQLException {
     closed = true;
     mayBeClosed = true;
-    Execution latest = latest();
+    JdbcExecution latest = latest();
     if (latest != null && latest.isWaiting()) {
       finish();
     }

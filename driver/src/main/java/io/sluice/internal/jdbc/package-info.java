@@ -1,7 +1,7 @@
 /**
  * The wrappers around the real driver's objects. Plain forwarding is generated at build time, so
  * these classes hold only the methods that do something. Whatever executes goes through {@code
- * Execution}.
+ * JdbcExecution}.
  */
 @NullMarked
 package io.sluice.internal.jdbc;

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,12 @@ public record Overrides(
   /** No changes: the file applies as it is written. */
   public static final Overrides NONE =
       new Overrides(Map.of(), Map.of(), Set.of(), Set.of(), Map.of(), Set.of());
+
+  public boolean isEmpty() {
+    return Stream.of(
+            organization.keySet(), projects.keySet(), created, dropped, limits.keySet(), paused)
+        .allMatch(Set::isEmpty);
+  }
 
   static final String CLEARED = "";
 

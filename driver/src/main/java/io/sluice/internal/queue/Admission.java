@@ -1,76 +1,91 @@
 package io.sluice.internal.queue;
 
-import io.sluice.internal.sql.SqlFacts;
+import io.sluice.internal.queue.order.Share;
+import io.sluice.internal.queue.order.Waiter;
+import io.sluice.internal.queue.stats.Counter;
+import io.sluice.internal.support.CachedClock;
+import io.sluice.internal.support.IndexedSet;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection's way through a chain: not begun, waiting at one of its links, or holding them
- * all. A connection uses the same object again and again. Guarded by the scheduler's lock.
+ * One connection's progress along a chain: not begun, waiting at one of its links, or holding them
+ * all. A connection uses the same object again and again. The {@link Dispatcher} moves it along,
+ * under the scheduler's lock.
  */
-public final class Admission {
-  /** Hears how a wait ends. It is called under the lock, and must not call the scheduler. */
+public final class Admission implements Waiter {
+  /**
+   * Whoever an admission is for. Its methods run under the lock, and must not use the scheduler.
+   */
   public interface Owner {
-    /** What waits, in case it must be routed again; null if it is no statement. */
-    @Nullable SqlFacts waitingSql();
+    /** Returns what routes the waiting statement again, should a reload remove its queue. */
+    Chain.Source waitingStatement();
 
-    /** A change of policy has given it another chain. */
+    default Applicant applicant() {
+      return Applicant.ORDINARY;
+    }
+
+    /** A reload has given the waiting statement another chain. */
     default void rerouted(Chain chain) {}
 
+    /** The statement has got a new decision while it waited. A refusal has ended the wait. */
+    void decided(Decision decision);
+
     void granted();
-
-    void refused(Refusal refusal);
-
-    /**
-     * The store has said that it must wait, which on arrival was not known. Only here may the owner
-     * end the wait, through the scheduler.
-     *
-     * @param full the first queue that has no place for it, over all processes
-     */
-    default void blocked(@Nullable QueueInstance full) {}
   }
 
-  enum State {
+  private enum State {
     NONE,
     WAITING,
     HELD
   }
 
-  static final Comparator<Admission> BY_TURN = new Order(true);
-  static final Comparator<Admission> BY_ARRIVAL = new Order(false);
+  private static final Link[] NO_LINKS = {};
 
-  final Owner owner;
-  State state = State.NONE;
-  @Nullable Chain chain;
-  Link[] links = Chain.NO_LINKS;
+  /** A pinned transaction that visits more queues outside its chain gives the oldest slot back. */
+  private static final int MAX_EXTRA_SLOTS = 16;
 
-  /** How many of the links it has a slot in. A waiter waits at the next. */
-  int taken;
+  private final Owner owner;
+  private State state = State.NONE;
+  private @Nullable Chain chain;
+  private Link[] links = NO_LINKS;
+
+  /** The number of links in which it has a slot. A waiter waits at the next one. */
+  private int taken;
 
   /** Slots outside its chain, which a pinned transaction took for later statements. */
-  @Nullable List<Link> extras;
+  private @Nullable List<Link> extraSlots;
 
-  /** False for a transaction that has counted against the chain's rates before. */
-  boolean counted;
+  /** False for a transaction that has already counted against the chain's rates. */
+  private boolean countsForRates;
 
-  /** The rate windows in which it has room reserved, while it has not started. */
-  @Nullable List<RateWindow> reserved;
+  /** The rate windows in which it has room reserved, until it starts. */
+  private @Nullable List<RateWindow> reservedRates;
 
-  /** Whether it is in a waiting room, rather than between two. */
-  boolean inRoom;
+  /** Made for the first wait, since most admissions never need it. */
+  private @Nullable Wait wait;
 
-  /** Whether it waits only for the store's word, as far as is known. That is no queueing. */
-  boolean asking;
+  /** The part of an admission that only a waiter has. */
+  private static final class Wait {
+    private final IndexedSet.Entry<Admission> entry;
+    private long arrival;
+    private long arrivedAt;
+    private long turn;
+    private long enteredRoomAt;
 
-  long arrivedAt;
-  long waitingSince;
+    /** Whether it waits only for its slot source to answer, which does not count as queueing. */
+    private boolean asking;
 
-  /** Its arrival at the scheduler, and at the queue where it waits, on one count. */
-  long arrival;
+    /** The instances in which a slot stays taken while it waits. */
+    private List<QueueInstance> blockedSlots = List.of();
 
-  long turn;
+    Wait(Admission admission) {
+      entry = new IndexedSet.Entry<>(admission);
+    }
+  }
 
   public Admission(Owner owner) {
     this.owner = owner;
@@ -84,89 +99,238 @@ public final class Admission {
     return state == State.HELD;
   }
 
-  /** False also for a held admission whose chain has no queues. */
-  public boolean hasSlots() {
-    return taken > 0 || extras != null;
-  }
-
   public boolean isWaiting() {
     return state == State.WAITING;
   }
 
-  /** The chain that it holds, waits for or last did. */
+  /** Returns the chain that it holds or waits for, or else the last one that it had. */
   public @Nullable Chain chain() {
     return chain;
   }
 
-  public QueueInstance waitingAt() {
-    return links[taken].instance();
+  public Chain requireChain() {
+    return Objects.requireNonNull(chain);
   }
 
-  /** The instances in which it has a slot. */
+  public List<Link> links() {
+    return Arrays.asList(links);
+  }
+
+  /** Returns the index of the link that it waits at. */
+  public int step() {
+    return taken;
+  }
+
+  public Link nextLink() {
+    return links[taken];
+  }
+
+  public QueueInstance waitingAt() {
+    return nextLink().instance();
+  }
+
+  public boolean isInRoomOf(QueueInstance instance) {
+    return wait != null && wait.entry.isInSet() && waitingAt() == instance;
+  }
+
+  public boolean isAsking() {
+    return waitState().asking;
+  }
+
+  public long enteredRoomAt() {
+    return waitState().enteredRoomAt;
+  }
+
+  @Override
+  public Share share() {
+    return nextLink().share();
+  }
+
+  @Override
+  public boolean isBatch() {
+    return requireChain().isBatch();
+  }
+
+  @Override
+  public long turn() {
+    return waitState().turn;
+  }
+
+  @Override
+  public long arrival() {
+    return waitState().arrival;
+  }
+
+  @Override
+  public long arrivedAt() {
+    return waitState().arrivedAt;
+  }
+
+  /** Returns the instances in which it has a slot. */
   public List<QueueInstance> slots() {
-    List<QueueInstance> instances = new ArrayList<>();
+    List<QueueInstance> instances = new ArrayList<>(taken);
     for (int i = 0; i < taken; i++) {
       instances.add(links[i].instance());
     }
-    if (extras != null) {
-      for (Link extra : extras) {
-        instances.add(extra.instance());
-      }
+    if (extraSlots != null) {
+      extraSlots.forEach(extra -> instances.add(extra.instance()));
     }
     return instances;
   }
 
   public boolean holds(QueueInstance instance) {
-    for (int i = 0; i < taken; i++) {
-      if (links[i].instance() == instance) {
-        return true;
-      }
-    }
-    if (extras != null) {
-      for (Link extra : extras) {
-        if (extra.instance() == instance) {
-          return true;
-        }
-      }
-    }
-    return false;
+    return slots().contains(instance);
   }
 
-  /** Whether the statement that is about to run should be timed for a dynamic limit. */
+  /** Returns whether the statement that is about to run should be timed for a dynamic limit. */
   public boolean wantsSample() {
     boolean wanted = false;
     for (int i = 0; i < taken; i++) {
-      LoadMeter meter = links[i].instance().meter;
-      wanted |= meter != null && meter.wantsSample();
+      wanted |= links[i].instance().ownLimit().wantsSample();
     }
     return wanted;
   }
 
-  /** A statement under this admission has ended. The time is negative if it was not taken. */
+  /** A statement under this admission has ended. Its time is negative if it was not timed. */
   public void ended(long fingerprint, long nanos) {
     for (int i = 0; i < taken; i++) {
       QueueInstance instance = links[i].instance();
-      LoadMeter meter = instance.meter;
-      if (meter != null) {
-        meter.ended();
-        if (nanos >= 0) {
-          meter.dynamicLimit.sample(fingerprint, nanos, instance.runningAnywhere());
-        }
+      instance.ownLimit().ended(fingerprint, nanos, instance.runningAnywhere());
+    }
+  }
+
+  boolean countsForRates() {
+    return countsForRates;
+  }
+
+  boolean hasAllSlots() {
+    return taken == links.length;
+  }
+
+  /** Reserves a place at each link. */
+  void arrive(Chain newChain, Link[] newLinks, boolean counts) {
+    assert state == State.NONE;
+    state = State.WAITING;
+    countsForRates = counts;
+    // Storing a reference costs a memory barrier in most collectors, and these rarely change.
+    if (links != newLinks || chain != newChain) {
+      links = newLinks;
+      chain = newChain;
+    }
+    for (Link link : newLinks) {
+      link.instance().reservePlace(link);
+    }
+  }
+
+  void setArrival(long number, long now) {
+    Wait waiting = waitState();
+    waiting.arrival = number;
+    waiting.arrivedAt = now;
+  }
+
+  /** Takes the slot at the next link, whether or not it is free. */
+  void takeNextSlot() {
+    Link link = links[taken++];
+    RateWindow rate = link.instance().takeSlot(link, this, countsForRates);
+    if (rate != null) {
+      reservedRates = reservedRates == null ? new ArrayList<>(1) : reservedRates;
+      reservedRates.add(rate);
+    }
+  }
+
+  /** It has all its slots, and now counts as started. */
+  void start(CachedClock clock) {
+    state = State.HELD;
+    for (Link link : links) {
+      link.instance().count(Counter.ADMITTED);
+    }
+    if (reservedRates != null) {
+      reservedRates.forEach(rate -> rate.start(clock.read()));
+      reservedRates = null;
+      for (Link link : links) {
+        link.instance().rateWindowStarted();
       }
     }
   }
 
-  /** A class, not a lambda, as the first lambda costs a cold JVM tens of milliseconds. */
-  private static final class Order implements Comparator<Admission> {
-    private final boolean byTurn;
-
-    Order(boolean byTurn) {
-      this.byTurn = byTurn;
+  /** Takes a slot outside its chain. Returns an older one that it must give back, if any. */
+  @Nullable Link takeExtraSlot(Link link, CachedClock clock) {
+    link.instance().reservePlace(link);
+    link.instance().count(Counter.ADMITTED);
+    RateWindow rate = link.instance().takeSlot(link, this, true);
+    if (rate != null) {
+      rate.start(clock.read());
     }
+    extraSlots = extraSlots == null ? new ArrayList<>() : extraSlots;
+    extraSlots.add(link);
+    return extraSlots.size() > MAX_EXTRA_SLOTS ? extraSlots.remove(0) : null;
+  }
 
-    @Override
-    public int compare(Admission a, Admission b) {
-      return byTurn ? Long.compare(a.turn, b.turn) : Long.compare(a.arrival, b.arrival);
+  void enterRoom(long turn, List<QueueInstance> threadSlots, IndexedSet<Admission> all, long now) {
+    Wait waiting = waitState();
+    QueueInstance instance = waitingAt();
+    waiting.turn = turn;
+    waiting.enteredRoomAt = now;
+    waiting.asking = instance.hasFreeSlot() && instance.source().isUndecided(isBatch());
+    if (!waiting.asking) {
+      instance.count(Counter.QUEUED);
     }
+    if (taken > 0 || !threadSlots.isEmpty()) {
+      waiting.blockedSlots = slots();
+      waiting.blockedSlots.addAll(threadSlots);
+      waiting.blockedSlots.forEach(held -> held.holderWaitsAt(instance));
+    }
+    all.add(waiting.entry);
+    instance.addWaiter(this);
+  }
+
+  /** Its slot source has said that it must wait, so from now on it counts as queued. */
+  void stopAsking() {
+    if (isAsking()) {
+      waitState().asking = false;
+      waitingAt().count(Counter.QUEUED);
+    }
+  }
+
+  void leaveRoom(IndexedSet<Admission> all, long now) {
+    Wait waiting = waitState();
+    QueueInstance instance = waitingAt();
+    all.remove(waiting.entry);
+    instance.removeWaiter(this);
+    waiting.blockedSlots.forEach(held -> held.holderStopsWaitingAt(instance));
+    waiting.blockedSlots = List.of();
+    if (!waiting.asking) {
+      instance.template().recordWait(now - waiting.enteredRoomAt, now);
+    }
+  }
+
+  /** Gives up its slots and places. A waiter must have left its room. */
+  void release(Dispatcher dispatcher) {
+    if (state == State.NONE) {
+      return;
+    }
+    state = State.NONE;
+    if (reservedRates != null) {
+      reservedRates.forEach(RateWindow::unreserve);
+      reservedRates = null;
+    }
+    int slots = taken;
+    taken = 0;
+    // Each slot is handed on before the next is freed. Presto's outcomes depend on that order.
+    for (int i = 0; i < links.length; i++) {
+      dispatcher.leave(this, links[i], i < slots);
+    }
+    List<Link> extras = extraSlots;
+    if (extras != null) {
+      extraSlots = null;
+      extras.forEach(extra -> dispatcher.leave(this, extra, true));
+    }
+  }
+
+  private Wait waitState() {
+    if (wait == null) {
+      wait = new Wait(this);
+    }
+    return wait;
   }
 }

@@ -4,40 +4,38 @@ import io.sluice.Priority;
 import io.sluice.internal.policy.Policy;
 import io.sluice.internal.policy.QueueRef;
 import io.sluice.internal.policy.Route;
-import io.sluice.internal.policy.match.Request;
+import io.sluice.internal.support.Nanos;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A route made ready for the scheduler. It is shared by every statement that takes the route, and
- * remembers its instances, so that an admission looks nothing up.
+ * A route made ready for the scheduler. Every statement that takes the route shares one chain,
+ * which remembers its instances so that an admission looks nothing up.
  */
 public final class Chain {
-  /** Longer than any wait, and short enough to add to a time without overflow. */
-  public static final long FOREVER = Long.MAX_VALUE / 4;
+  /** Routes one statement by the policy that is now in force. That may parse its SQL. */
+  public interface Source {
+    /** Never called under the scheduler's lock. */
+    Chain route() throws Refusal;
+  }
 
-  static final Link[] NO_LINKS = {};
-
-  final Policy policy;
-  final Request request;
-  final boolean batch;
-  final String[] templateIds;
-  final String[] instanceKeys;
+  private final Policy policy;
   private final Route route;
+  private final boolean batch;
+  private final String[] templateIds;
+  private final String[] instanceKeys;
   private final long queueTimeout;
   private final long maxRunTime;
 
-  // Guarded by the scheduler's lock, and valid while its epoch is this one. A chain is published
-  // without synchronization, so the defaults must mean "not resolved".
-  Link @Nullable [] links;
-  long epoch;
+  // These two are guarded by the scheduler's lock. A chain is published without synchronization,
+  // so their default values must mean that nothing is remembered.
+  private Link @Nullable [] links;
+  private long generation;
 
-  /** The request is the one that was routed, before the rule assigned anything. */
-  public Chain(Policy policy, Request request, Route route) {
+  public Chain(Policy policy, Route route) {
     this.policy = policy;
-    this.request = request;
     this.route = route;
     batch = route.request().priority() == Priority.BATCH;
     List<QueueRef> queues = route.chain();
@@ -46,27 +44,41 @@ public final class Chain {
     for (int i = 0; i < instanceKeys.length; i++) {
       QueueRef queue = queues.get(i);
       templateIds[i] = queue.spec().id();
-      instanceKeys[i] = QueueInstance.key(queue);
+      // The length keeps keys apart, whatever characters the name and the partition hold.
+      instanceKeys[i] =
+          queue.spec().partitioned()
+              ? queue.name().length() + ":" + queue.name() + queue.partition()
+              : queue.name();
     }
-    queueTimeout = nanos(route.effectiveQueueTimeout());
+    queueTimeout = Nanos.of(route.effectiveQueueTimeout());
     Duration runTime = route.maxRunTime();
-    maxRunTime = runTime == null ? FOREVER : nanos(runTime);
-  }
-
-  public static long nanos(Duration duration) {
-    return duration.toSeconds() >= FOREVER / 1_000_000_000 ? FOREVER : duration.toNanos();
+    maxRunTime = runTime == null ? Nanos.FOREVER : Nanos.of(runTime);
   }
 
   public Route route() {
     return route;
   }
 
-  /** In nanoseconds; negative if its statements never wait. */
+  public boolean isRoutedBy(Policy other) {
+    return policy == other;
+  }
+
+  /** Returns why the policy does not let its statements run, or null if it does. */
+  public @Nullable Refusal rejection() {
+    String rejection = route.rejection();
+    return rejection == null ? null : new Refusal(Refusal.Reason.QUERY_REJECTED, rejection);
+  }
+
+  public boolean isBatch() {
+    return batch;
+  }
+
+  /** Returns the nanoseconds that its statements may wait, or a negative number if they may not. */
   public long queueTimeout() {
     return queueTimeout;
   }
 
-  /** In nanoseconds, or {@link #FOREVER}. */
+  /** Returns the nanoseconds that its statements may run, or {@link Nanos#FOREVER}. */
   public long maxRunTime() {
     return maxRunTime;
   }
@@ -75,5 +87,18 @@ public final class Chain {
     return this == other
         || (Arrays.equals(templateIds, other.templateIds)
             && Arrays.equals(instanceKeys, other.instanceKeys));
+  }
+
+  String instanceKey(int index) {
+    return instanceKeys[index];
+  }
+
+  Link @Nullable [] rememberedLinks(long currentGeneration) {
+    return generation == currentGeneration ? links : null;
+  }
+
+  void rememberLinks(Link[] newLinks, long currentGeneration) {
+    links = newLinks;
+    generation = currentGeneration;
   }
 }

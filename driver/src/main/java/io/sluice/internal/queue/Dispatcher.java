@@ -1,202 +1,181 @@
 package io.sluice.internal.queue;
 
-import java.util.ArrayList;
+import io.sluice.internal.queue.stats.Counter;
+import io.sluice.internal.support.CachedClock;
+import io.sluice.internal.support.IndexedSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The steps of an admission along its chain, of which the {@link Scheduler} makes its operations.
+ * Moves admissions along their chains, and hands each freed slot to the waiter that is next.
  *
- * <p>Between calls, no instance has a waiter that could take a slot: whatever frees one dispatches
- * before it returns, and what only time will free has an alarm. So a slot is handed to its waiter,
- * never raced for, and a newcomer that finds a free slot overtakes nobody. Waiters keep the slots
- * they have, which cannot deadlock because all chains follow one order of the queues.
+ * <p>Whatever frees a slot dispatches its instance before it returns, and an instance that only
+ * time will open has an alarm. So a slot is handed over and never raced for, and a new statement
+ * that finds a free slot overtakes nobody. Waiters keep the slots that they have, which cannot
+ * deadlock because all chains follow one order of the queues.
  */
 final class Dispatcher {
-  private final Scheduler scheduler;
+  private final CachedClock clock;
+  private final IndexedSet<Admission> waiters = new IndexedSet<>();
 
-  /** Counts arrivals, at the scheduler and at each queue. */
-  long turns;
+  /** Numbers the arrivals, both at the scheduler and at each queue. */
+  private long lastTurn;
 
-  /** Set while a policy change moves waiters, so that none starts before all are in order. */
-  boolean frozen;
+  private boolean suspended;
 
-  Dispatcher(Scheduler scheduler) {
-    this.scheduler = scheduler;
+  Dispatcher(CachedClock clock) {
+    this.clock = clock;
+  }
+
+  List<Admission> waiters() {
+    return waiters.snapshot();
+  }
+
+  long lastTurn() {
+    return lastTurn;
+  }
+
+  /** Returns whether a new statement may take a slot. Waiters whose time has come go first. */
+  boolean isOpen(Link link, boolean countsForRates) {
+    return dispatch(link.instance()) && link.instance().canTake(link, countsForRates);
+  }
+
+  /**
+   * Starts the waiters for which an instance has slots, and returns whether it has started them
+   * all. After a limit has risen they can be thousands, so an alarm sees to those past one slice.
+   */
+  boolean dispatch(QueueInstance instance) {
+    if (instance.waiting() == 0 || suspended) {
+      return !suspended;
+    }
+    for (int started = 0; started < SchedulerLock.SLICE; started++) {
+      Admission next = instance.nextWaiter();
+      if (next == null) {
+        return true;
+      }
+      next.leaveRoom(waiters, clock.now());
+      next.takeNextSlot();
+      advance(next, false);
+    }
+    instance.dispatchAt(clock.now());
+    return false;
+  }
+
+  /** Runs an action that moves waiters, and starts none of them meanwhile. */
+  void withoutDispatching(Runnable action) {
+    suspended = true;
+    try {
+      action.run();
+    } finally {
+      suspended = false;
+    }
+  }
+
+  /** Gives a statement all its slots at once, whatever the limits. */
+  void admit(Admission admission, Chain chain, Link[] links, boolean counts, boolean asOverdraft) {
+    admission.arrive(chain, links, counts);
+    takeRemainingSlots(admission, asOverdraft);
+  }
+
+  /** Reserves a statement's places, and takes it as far along its chain as there are slots. */
+  void enqueue(Admission admission, Chain chain, Link[] links, boolean countsForRates) {
+    admission.setArrival(++lastTurn, clock.read());
+    admission.arrive(chain, links, countsForRates);
+    advance(admission, false);
   }
 
   /** Puts a waiter at the start of other links, ahead of all who arrived after it. */
   void move(Admission waiter, Chain chain, Link[] links) {
     release(waiter);
-    arrive(waiter, chain, links, waiter.counted);
+    waiter.arrive(chain, links, waiter.countsForRates());
     if (links.length == 0) {
-      advance(waiter);
+      advance(waiter, false);
     } else {
-      startWaiting(waiter, waiter.arrival);
+      waiter.enterRoom(
+          waiter.arrival(), waiter.owner().applicant().threadSlots(), waiters, clock.now());
     }
   }
 
-  /** Whether a newcomer may take a slot. Waiters whose time has just come go first. */
-  boolean isOpen(Link link, boolean counted) {
-    dispatch(link.instance());
-    return !frozen && link.instance().canTake(link, counted);
+  /** Ends a wait by giving the waiter all the slots that it lacks, as a dry run does. */
+  void waveThrough(Admission waiter) {
+    waiter.leaveRoom(waiters, clock.now());
+    takeRemainingSlots(waiter, false);
+    waiter.owner().granted();
   }
 
-  boolean mayTake(Admission admission, Link link, boolean counted) {
-    return isOpen(link, counted) && link.instance().isLeased(admission, link);
+  /** Gives a waiter a slot over the limit of the instance where it waits, and takes it on. */
+  void overdraw(Admission waiter) {
+    waiter.waitingAt().count(Counter.OVERDRAFTS);
+    waiter.leaveRoom(waiters, clock.now());
+    waiter.takeNextSlot();
+    advance(waiter, true);
   }
 
-  boolean isOverdraft(Link link, boolean counted) {
-    return !isOpen(link, counted) || link.instance().isFullAnywhere();
-  }
-
-  void dispatch(QueueInstance instance) {
-    if (instance.waiting() == 0 || frozen) {
-      return;
+  /** Adds a slot outside its chain to a held admission, whatever the limit. */
+  void extend(Admission admission, Link link, boolean asOverdraft) {
+    if (asOverdraft && isOverdraft(link, true)) {
+      link.instance().count(Counter.OVERDRAFTS);
     }
-    for (Admission next = instance.next(); next != null; next = instance.next()) {
-      stopWaiting(next);
-      takeNext(next);
-      advance(next);
-    }
-  }
-
-  void arrive(Admission admission, Chain chain, Link[] links, boolean counted) {
-    assert scheduler.lock().isHeldByCurrentThread() && admission.state == Admission.State.NONE;
-    admission.state = Admission.State.WAITING;
-    admission.counted = counted;
-    // Storing a reference costs a memory barrier in most collectors, and these rarely change.
-    if (admission.links != links || admission.chain != chain) {
-      admission.links = links;
-      admission.chain = chain;
-    }
-    for (Link link : links) {
-      link.instance().reservePlace(link);
+    Link oldest = admission.takeExtraSlot(link, clock);
+    if (oldest != null) {
+      leave(admission, oldest, true);
     }
   }
 
-  /** Takes slots until it has them all, or must wait. */
-  void advance(Admission admission) {
-    while (admission.taken < admission.links.length) {
-      Link link = admission.links[admission.taken];
-      if (!mayTake(admission, link, admission.counted)) {
-        startWaiting(admission, ++turns);
-        dispatch(link.instance());
-        return;
-      }
-      takeNext(admission);
+  void release(Admission admission) {
+    if (admission.isWaiting()) {
+      admission.leaveRoom(waiters, clock.now());
     }
-    complete(admission);
-    admission.owner.granted();
+    admission.release(this);
   }
 
-  @Nullable QueueInstance takeRest(Admission admission, boolean asOverdraft) {
-    QueueInstance overdrawn = null;
-    while (admission.taken < admission.links.length) {
-      Link link = admission.links[admission.taken];
-      if (asOverdraft && isOverdraft(link, admission.counted)) {
-        link.instance().count(Counter.OVERDRAFTS);
-        overdrawn = overdrawn == null ? link.instance() : overdrawn;
-      }
-      takeNext(admission);
-    }
-    complete(admission);
-    return overdrawn;
-  }
-
-  void takeNext(Admission admission) {
-    Link link = admission.links[admission.taken++];
-    RateWindow window = link.instance().takeSlot(link, admission, admission.counted);
-    if (window != null) {
-      if (admission.reserved == null) {
-        admission.reserved = new ArrayList<>(1);
-      }
-      admission.reserved.add(window);
-    }
-  }
-
-  void complete(Admission admission) {
-    admission.state = Admission.State.HELD;
-    for (Link link : admission.links) {
-      link.instance().count(Counter.ADMITTED);
-    }
-    settleRates(admission, true);
-  }
-
-  private void settleRates(Admission admission, boolean started) {
-    List<RateWindow> windows = admission.reserved;
-    if (windows == null) {
-      return;
-    }
-    admission.reserved = null;
-    for (RateWindow window : windows) {
-      if (started) {
-        window.start(scheduler.readClock());
-      } else {
-        window.unreserve();
-      }
-    }
-    for (Link link : admission.links) {
-      if (started && link.instance().waiting() > 0 && link.instance().isOverRate()) {
-        // Its window may have been full of reservations alone, with no expiry to wait for.
-        scheduler.alarms.set(link.instance(), scheduler.now());
-      }
-    }
-  }
-
-  private void startWaiting(Admission waiter, long turn) {
-    Link link = waiter.links[waiter.taken];
-    waiter.turn = turn;
-    waiter.inRoom = true;
-    waiter.waitingSince = scheduler.now();
-    SharedQueue shared = link.instance().shared;
-    waiter.asking = shared != null && !shared.isBusy(link);
-    if (!waiter.asking) {
-      link.instance().count(Counter.QUEUED);
-    }
-    link.instance().startWaiting(waiter, link);
-  }
-
-  void stopWaiting(Admission waiter) {
-    Link link = waiter.links[waiter.taken];
-    waiter.inRoom = false;
-    link.instance().stopWaiting(waiter, link);
-    if (!waiter.asking) {
-      link.instance().template.recordWait(scheduler.now() - waiter.waitingSince, scheduler.now());
-    }
-  }
-
-  void leave(Link link, Admission admission, boolean hasSlot) {
+  /** Gives up a place, and the slot if there is one. */
+  void leave(Admission admission, Link link, boolean hasSlot) {
     QueueInstance instance = link.instance();
     if (hasSlot) {
       instance.freeSlot(link, admission);
     }
-    instance.leavePlace(link, scheduler.instances.unused);
+    instance.leavePlace(link);
     dispatch(instance);
   }
 
-  void release(Admission admission) {
-    if (admission.state == Admission.State.NONE) {
-      return;
-    }
-    if (admission.isWaiting()) {
-      stopWaiting(admission);
-      settleRates(admission, false);
-    }
-    admission.state = Admission.State.NONE;
-    Link[] links = admission.links;
-    int taken = admission.taken;
-    admission.taken = 0;
-    // In chain order, each dispatched before the next is freed: Presto's outcomes depend on it.
-    for (int i = 0; i < links.length; i++) {
-      leave(links[i], admission, i < taken);
-    }
-    List<Link> extras = admission.extras;
-    if (extras != null) {
-      admission.extras = null;
-      for (Link extra : extras) {
-        leave(extra, admission, true);
+  /**
+   * Takes slots until the admission has them all or must wait.
+   *
+   * @param overdrawing whether it has just overdrawn, and so need not wait to ask a slot source
+   *     about a slot that it would overdraw anyway
+   */
+  private void advance(Admission admission, boolean overdrawing) {
+    while (!admission.hasAllSlots()) {
+      Link link = admission.nextLink();
+      QueueInstance instance = link.instance();
+      boolean open = isOpen(link, admission.countsForRates());
+      if (!open || instance.mustAskSource(admission, link)) {
+        Applicant applicant = admission.owner().applicant();
+        if ((open && !overdrawing) || !WaitCycles.mayOverdraw(applicant, instance)) {
+          admission.enterRoom(++lastTurn, applicant.threadSlots(), waiters, clock.now());
+          dispatch(instance);
+          return;
+        }
+        instance.count(Counter.OVERDRAFTS);
+        admission.owner().decided(new Decision.Overdraw(instance));
       }
+      admission.takeNextSlot();
     }
+    admission.start(clock);
+    admission.owner().granted();
+  }
+
+  private void takeRemainingSlots(Admission admission, boolean asOverdraft) {
+    while (!admission.hasAllSlots()) {
+      if (asOverdraft && isOverdraft(admission.nextLink(), admission.countsForRates())) {
+        admission.waitingAt().count(Counter.OVERDRAFTS);
+      }
+      admission.takeNextSlot();
+    }
+    admission.start(clock);
+  }
+
+  private boolean isOverdraft(Link link, boolean countsForRates) {
+    return !isOpen(link, countsForRates) || link.instance().source().isExhausted();
   }
 }

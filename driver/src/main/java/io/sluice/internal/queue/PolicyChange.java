@@ -1,77 +1,159 @@
 package io.sluice.internal.queue;
 
+import io.sluice.internal.policy.Policy;
 import io.sluice.internal.policy.QueueSpec;
-import io.sluice.internal.policy.Route;
-import io.sluice.internal.queue.Refusal.Reason;
+import io.sluice.internal.queue.stats.Counter;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** What a new policy does to those who wait, whether it came from the file or from an ALTER. */
+/**
+ * Brings the instances and the waiters in line with a new policy, whether that came from the file
+ * or from an {@code ALTER}. New statements already go by the new policy, and run meanwhile.
+ */
 final class PolicyChange {
-  private PolicyChange() {}
+  private static final Comparator<Link> BY_RANK =
+      (a, b) -> Integer.compare(a.instance().spec().rank(), b.instance().spec().rank());
 
-  static void moveWaiters(Scheduler scheduler) {
-    List<Admission> waiters = new ArrayList<>();
-    for (QueueInstance instance : scheduler.liveInstances()) {
-      waiters.addAll(instance.waiters());
-    }
-    waiters.sort(Admission.BY_ARRIVAL);
-    for (Admission waiter : waiters) {
-      move(scheduler, waiter);
+  /**
+   * A waiter that can't stay as it is.
+   *
+   * @param arrival tells this wait from a later one of the same connection
+   * @param statement null if it keeps its queues
+   */
+  private record Affected(Admission waiter, long arrival, Chain.@Nullable Source statement) {
+    boolean isStillWaiting() {
+      return waiter.isWaiting() && waiter.arrival() == arrival;
     }
   }
 
-  private static void move(Scheduler scheduler, Admission waiter) {
-    if (!scheduler.policy().enforce()) {
-      scheduler.grantNow(waiter, false);
-      return;
-    }
-    Chain chain = Objects.requireNonNull(waiter.chain);
-    String project = chain.route().request().project();
-    boolean reroute = false;
-    for (Link link : waiter.links) {
-      Template template = link.instance().template;
-      boolean reservation = template.spec.kind() == QueueSpec.Kind.RESERVATION;
-      if (reservation && template.removed) {
-        String detail =
-            "reservation \"%s\" was deleted while the statement waited for it. Run it again."
-                .formatted(template.spec.name());
-        refuse(scheduler, waiter, new Refusal(Reason.QUERY_CANCELLED, detail));
-        return;
+  private final Scheduler scheduler;
+  private final SchedulerLock lock;
+  private final InstanceRegistry instances;
+  private final Dispatcher dispatcher;
+  private final Policy policy;
+
+  PolicyChange(Scheduler scheduler, InstanceRegistry instances, Dispatcher dispatcher) {
+    this.scheduler = scheduler;
+    this.instances = instances;
+    this.dispatcher = dispatcher;
+    lock = scheduler.lock();
+    policy = scheduler.policy();
+  }
+
+  void carryOut() {
+    List<QueueInstance> all = scheduler.instances();
+    lock.forEach(
+        all,
+        instance -> {
+          instance.configure();
+          instances.evictor().consider(instance);
+        });
+
+    List<Affected> affected = new ArrayList<>();
+    lock.forEach(scheduler.waiters(), waiter -> addIfAffected(waiter, affected));
+    affected.sort(Comparator.comparingLong(Affected::arrival));
+    List<Runnable> moves = affected.stream().map(this::plan).toList();
+    lock.forEachSlice(
+        moves, slice -> dispatcher.withoutDispatching(() -> slice.forEach(Runnable::run)));
+
+    for (QueueInstance instance : scheduler.instances()) {
+      while (!lock.get(() -> dispatcher.dispatch(instance))) {
+        lock.letOthersIn();
       }
-      reroute |=
-          template.removed
-              || (reservation && scheduler.policy().options(project).reservation() == null);
+      lock.letOthersIn();
     }
-    if (reroute) {
-      reroute(scheduler, waiter, scheduler.current(chain, waiter.owner.waitingSql()));
+  }
+
+  private void addIfAffected(Admission waiter, List<Affected> affected) {
+    if (!waiter.isWaiting() || waiter.requireChain().isRoutedBy(policy)) {
       return;
     }
-    // It keeps its queues, but in the new order: old and new chains must not wait in a circle.
-    Link[] ordered = waiter.links.clone();
-    Arrays.sort(ordered, Comparator.comparingInt(link -> link.instance().spec().rank()));
-    if (!Arrays.equals(ordered, waiter.links)) {
-      scheduler.dispatcher.move(waiter, chain, ordered);
+    if (policy.enforce() && hasLostAQueue(waiter)) {
+      affected.add(new Affected(waiter, waiter.arrival(), waiter.owner().waitingStatement()));
+    } else if (!policy.enforce() || !isInOrder(waiter.links())) {
+      affected.add(new Affected(waiter, waiter.arrival(), null));
     }
   }
 
-  private static void reroute(Scheduler scheduler, Admission waiter, Chain chain) {
-    Route route = chain.route();
-    String rejection = route.rejection();
-    if (rejection != null) {
-      refuse(scheduler, waiter, new Refusal(Reason.QUERY_REJECTED, rejection));
+  /** Does the slow part of a move, and returns the rest, which needs the lock. */
+  private Runnable plan(Affected affected) {
+    Consumer<Admission> move = this::keepQueues;
+    if (affected.statement != null) {
+      try {
+        Chain chain = affected.statement.route();
+        move = waiter -> reroute(waiter, chain);
+      } catch (Refusal refusal) {
+        move = waiter -> scheduler.refuse(waiter, Counter.CANCELLED, refusal);
+      }
+    }
+    Consumer<Admission> planned = move;
+    return () -> {
+      if (affected.isStillWaiting()) {
+        planned.accept(affected.waiter);
+      }
+    };
+  }
+
+  /** Old and new chains must follow one order of the queues, or they could wait in a circle. */
+  private void keepQueues(Admission waiter) {
+    if (policy.enforce()) {
+      dispatcher.move(
+          waiter,
+          waiter.requireChain(),
+          waiter.links().stream().sorted(BY_RANK).toArray(Link[]::new));
     } else {
-      waiter.owner.rerouted(chain);
-      scheduler.dispatcher.move(waiter, chain, scheduler.instances.resolve(chain));
+      dispatcher.waveThrough(waiter);
     }
   }
 
-  private static void refuse(Scheduler scheduler, Admission waiter, Refusal refusal) {
-    waiter.waitingAt().count(Counter.CANCELLED);
-    scheduler.release(waiter);
-    waiter.owner.refused(refusal);
+  private void reroute(Admission waiter, Chain chain) {
+    Refusal deleted = deletedReservation(waiter);
+    Refusal refusal = deleted != null ? deleted : chain.rejection();
+    if (refusal != null) {
+      scheduler.refuse(waiter, Counter.CANCELLED, refusal);
+    } else {
+      waiter.owner().rerouted(chain);
+      dispatcher.move(waiter, chain, instances.resolve(chain));
+    }
+  }
+
+  private boolean hasLostAQueue(Admission waiter) {
+    String project = waiter.requireChain().route().request().project();
+    for (Link link : waiter.links()) {
+      if (link.instance().template().isRemoved()
+          || (isReservation(link) && policy.options(project).reservation() == null)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static @Nullable Refusal deletedReservation(Admission waiter) {
+    for (Link link : waiter.links()) {
+      if (isReservation(link) && link.instance().template().isRemoved()) {
+        return new Refusal(
+            Refusal.Reason.QUERY_CANCELLED,
+            "reservation \""
+                + link.instance().spec().name()
+                + "\" was deleted while the statement waited for it. Run it again.");
+      }
+    }
+    return null;
+  }
+
+  private static boolean isReservation(Link link) {
+    return link.instance().spec().kind() == QueueSpec.Kind.RESERVATION;
+  }
+
+  private static boolean isInOrder(List<Link> links) {
+    for (int i = 1; i < links.size(); i++) {
+      if (BY_RANK.compare(links.get(i - 1), links.get(i)) > 0) {
+        return false;
+      }
+    }
+    return true;
   }
 }

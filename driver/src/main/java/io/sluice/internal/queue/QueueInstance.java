@@ -1,123 +1,98 @@
 package io.sluice.internal.queue;
 
-import io.sluice.internal.policy.QueueRef;
+import io.sluice.internal.limit.Limit;
 import io.sluice.internal.policy.QueueSpec;
+import io.sluice.internal.queue.order.Share;
+import io.sluice.internal.queue.order.Waiter;
+import io.sluice.internal.queue.order.WaitingRoom;
+import io.sluice.internal.queue.stats.Counter;
+import io.sluice.internal.queue.stats.Totals;
+import io.sluice.internal.support.CachedClock;
+import io.sluice.internal.support.Evictor;
+import io.sluice.internal.support.IndexedSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The slots, places and waiters of one queue under one name. It keeps the accounts and says what
- * they allow; the {@link Scheduler} acts on that. Guarded by the scheduler's lock.
+ * they allow, and the {@link Dispatcher} acts on that. Its size comes from a {@link Limit} and its
+ * slots from a {@link SlotSource}. Guarded by the scheduler's lock.
  */
-public final class QueueInstance extends Forgettable {
-  /** A dynamic limit took time to learn, so it outlasts a lull. */
+public final class QueueInstance extends Evictor.Evictable {
+  /** A dynamic limit took time to learn, so its instance outlasts a lull of this length. */
   private static final long DYNAMIC_MEMORY = TimeUnit.MINUTES.toNanos(1);
 
   /** How often batch work that is held back beside a free slot is looked at again. */
   private static final long BATCH_RECHECK = TimeUnit.MILLISECONDS.toNanos(500);
 
-  final Template template;
-  final long[] totals = new long[Counter.COUNT];
-  private final Scheduler scheduler;
+  private final InstanceRegistry registry;
+  private final CachedClock clock;
+  private final QueueTemplate template;
+  private final IndexedSet.Entry<QueueInstance> entry = new IndexedSet.Entry<>(this);
   private final String key;
   private final String name;
-  final Share root = new Share(null, "");
-  final BatchLimit batchLimit;
-
-  @Nullable LoadMeter meter;
-  @Nullable RateWindow rate;
-  @Nullable WaitingRoom room;
-
-  /** Null unless a store makes its limit hold over many processes. */
-  @Nullable SharedQueue shared;
-
-  private int limit;
-  private boolean paused;
-
-  /** The places that {@code maxQueued} adds to the limit, where it is set. */
-  private int extraPlaces;
-
-  private int running;
-  private int runningProjects;
-  private long grants;
+  private final Totals totals = new Totals();
+  private final WaitingRoom room;
+  private QueueSpec spec;
+  private Limit limit;
+  private SlotSource source = SlotSource.LOCAL;
+  private @Nullable RateWindow rate;
 
   /** When a slot within the limit was last taken or freed. */
-  long movedAt;
+  private long movedAt;
 
-  /** Who overdrew it last because it had stalled, until that admission ends; and when. */
-  @Nullable Admission rescued;
+  /** The admission that last overdrew the instance because it had stalled, until that ends. */
+  private @Nullable Admission stallOverdraft;
 
-  long rescuedAt;
+  private long stallOverdraftAt;
 
-  Alarms.@Nullable Alarm alarm;
+  /** For each holder of a slot here that waits, the instance where it waits. */
+  private @Nullable List<QueueInstance> awaitedByHolders;
 
-  QueueInstance(Scheduler scheduler, Template template, String key, String name) {
-    this.scheduler = scheduler;
+  QueueInstance(InstanceRegistry registry, QueueTemplate template, String key, String name) {
+    this.registry = registry;
     this.template = template;
     this.key = key;
     this.name = name;
-    movedAt = scheduler.now();
-    batchLimit = new BatchLimit(movedAt);
-    configure();
+    clock = registry.clock();
+    movedAt = clock.now();
+    room = new WaitingRoom(movedAt);
+    spec = template.spec();
+    limit = template.limit(null, movedAt);
+    applySpec();
   }
 
-  /** Tells instances of one template apart, whatever characters the name and partition hold. */
-  static String key(QueueRef queue) {
-    if (!queue.spec().partitioned()) {
-      return queue.name();
-    }
-    return queue.name().length() + ":" + queue.name() + queue.partition();
-  }
-
-  /** Takes on the template's current options. */
+  /** Takes on the template's options, if a reload has changed them. The counts stay. */
+  @SuppressWarnings("ReferenceEquality")
   void configure() {
-    QueueSpec spec = template.spec;
-    paused = spec.paused();
-    extraPlaces = spec.maxQueued() == QueueSpec.UNSET ? Integer.MAX_VALUE : spec.maxQueued();
-    if (!spec.dynamic()) {
-      meter = null;
-    } else if (meter == null) {
-      meter = new LoadMeter(spec.maxConcurrent(), scheduler.now());
-    } else {
-      meter.dynamicLimit.ceiling(spec.maxConcurrent());
+    if (spec != template.spec()) {
+      spec = template.spec();
+      limit = template.limit(limit, clock.now());
+      applySpec();
     }
-    share(spec.shared() ? scheduler.fleet : null);
-    updateLimit();
+  }
+
+  private void applySpec() {
+    room.setFair(spec.fair());
     QueueSpec.Rate specRate = spec.rate();
     if (specRate == null) {
       rate = null;
     } else {
       rate = rate == null ? new RateWindow() : rate;
-      rate.configure(shared == null ? specRate : shared.rate(specRate));
+      rate.configure(specRate);
     }
-  }
-
-  private void share(@Nullable Fleet fleet) {
-    if (fleet != null && shared == null) {
-      shared = new SharedQueue(scheduler, fleet, this);
+    if (spec.shared() && source == SlotSource.LOCAL) {
+      source = registry.sources().open(this);
     }
-    if (places > 0) {
-      changed();
+    if (places() > 0) {
+      source.changed();
     }
-    shared = fleet == null ? null : shared;
+    source = spec.shared() ? source : SlotSource.LOCAL;
   }
 
-  private void changed() {
-    if (shared != null) {
-      shared.quota.changed();
-    }
-  }
-
-  int ownLimit() {
-    return meter == null ? spec().maxConcurrent() : meter.dynamicLimit.limit();
-  }
-
-  void updateLimit() {
-    limit = shared == null ? ownLimit() : shared.limit(ownLimit());
-  }
-
-  /** Tells it from the other instances of its template. */
+  /** Returns what tells it from the other instances of its template. */
   public String key() {
     return key;
   }
@@ -127,209 +102,231 @@ public final class QueueInstance extends Forgettable {
   }
 
   public QueueSpec spec() {
-    return template.spec;
+    return spec;
   }
 
-  public int limit() {
+  public SlotSource source() {
+    return source;
+  }
+
+  /** Returns its limit before the slot source has had a say. */
+  public Limit ownLimit() {
     return limit;
   }
 
+  /** Returns its waiting room, which callers outside this package must only read. */
+  public WaitingRoom room() {
+    return room;
+  }
+
+  public @Nullable RateWindow rate() {
+    return rate;
+  }
+
+  public int limit() {
+    return source.limit(limit.slots());
+  }
+
   public int running() {
-    return running;
-  }
-
-  /** With the slots of other processes, as last heard. */
-  public int runningAnywhere() {
-    return shared == null ? running : running + shared.elsewhere.held();
-  }
-
-  public int waitingAnywhere() {
-    return shared == null ? waiting() : waiting() + shared.elsewhere.waiting();
-  }
-
-  /** Whether a slot that lies idle is wanted. Other processes' newcomers can't ask for it. */
-  public boolean isWanted() {
-    return waitingAnywhere() > 0 || isFullAnywhere();
-  }
-
-  boolean isFullAnywhere() {
-    return shared != null && runningAnywhere() >= limit;
+    return room.running();
   }
 
   public int waiting() {
-    return room == null ? 0 : room.size();
+    return room.size();
   }
 
-  /** Interactive before batch, each by arrival. */
-  public List<Admission> waiters() {
-    return room == null ? List.of() : room.waiters();
+  public int places() {
+    return users();
   }
 
-  /** Whether its rate, rather than its limit, is what holds statements up. */
+  public int runningAnywhere() {
+    return running() + source.heldElsewhere();
+  }
+
+  public int waitingAnywhere() {
+    return waiting() + source.waitingElsewhere();
+  }
+
+  public boolean hasFreeSlot() {
+    return running() < limit() && !spec.paused();
+  }
+
+  /** Returns whether an idle slot is wanted. A new statement of another process can't ask. */
+  public boolean isWanted() {
+    return waitingAnywhere() > 0 || source.isExhausted();
+  }
+
   public boolean isOverRate() {
-    return rate != null && !rate.hasRoom(scheduler.readClock());
+    return rate != null
+        && rate.started(clock.read()) + rate.reserved() >= source.rate(rate.limit());
   }
 
   public boolean isOverRateAnywhere() {
-    return isOverRate() || (shared != null && shared.elsewhere.overRate());
+    return isOverRate() || source.isOverRate();
   }
 
-  public void count(Counter counter) {
-    totals[counter.index]++;
-    template.totals[counter.index]++;
+  /** Returns whether statements have places in it, or still count against its rate. */
+  public boolean isInUse() {
+    return places() > 0 || (rate != null && rate.started(clock.now()) > 0);
   }
 
-  Link link(Chain chain, Unused unused) {
-    if (!spec().fair() && !chain.batch) {
-      return new Link(this, root, root, false);
-    }
-    Share project = root.child(chain.route().request().project(), unused);
-    project.weight = chain.route().options().weight();
-    Share share =
-        spec().fair() ? project.child(chain.route().request().partition(), unused) : project;
-    return new Link(this, project, share, chain.batch);
+  /** Returns how long ago a slot last changed hands. */
+  public long sinceMoved() {
+    return clock.now() - movedAt;
   }
 
-  long maxPlaces() {
-    return (long) limit + extraPlaces;
+  /** A slot changed hands in another process that long ago. */
+  public void movedElsewhere(long nanosAgo) {
+    movedAt = clock.now() - Math.min(nanosAgo, sinceMoved());
   }
 
-  /** Whether the places that an explicit {@code maxQueued} allows are all reserved. */
-  boolean isOutOfPlaces() {
-    return places - limit >= extraPlaces;
+  public long maxPlaces() {
+    return (long) limit()
+        + (spec.maxQueued() == QueueSpec.UNSET ? Integer.MAX_VALUE : spec.maxQueued());
   }
 
-  /** How many waiters of a chain's kind the room takes, where no {@code maxQueued} says. */
-  int waiterBound(Chain chain, boolean firstInChain) {
-    if (spec().kind() != QueueSpec.Kind.QUEUE) {
+  /** Returns how many waiters of a chain's kind it takes, apart from the bound on its places. */
+  public int waiterBound(Chain chain, boolean firstInChain) {
+    if (spec.kind() != QueueSpec.Kind.QUEUE) {
       return chain.route().options().maxQueued(chain.route().request().priority());
-    }
-    if (spec().maxQueued() != QueueSpec.UNSET) {
-      return spec().maxQueued() == 0 ? 0 : Integer.MAX_VALUE;
+    } else if (spec.maxQueued() != QueueSpec.UNSET) {
+      return spec.maxQueued() == 0 ? 0 : Integer.MAX_VALUE;
     }
     return firstInChain ? QueueSpec.DEFAULT_MAX_QUEUED : Integer.MAX_VALUE;
   }
 
-  /** The waiters that count against {@link #waiterBound}. */
-  int waitersLike(Link link) {
-    if (spec().kind() != QueueSpec.Kind.QUEUE) {
-      return link.project().waiting(link.batch());
+  /** Returns the number of waiters that count against {@link #waiterBound}. */
+  public int waitersLike(Link link) {
+    Share project = link.share().project();
+    if (spec.kind() != QueueSpec.Kind.QUEUE) {
+      return project.waiting(link.batch());
     }
-    return spec().fair() ? link.project().waiting(false) + link.project().waiting(true) : waiting();
+    return spec.fair() ? project.waiting(false) + project.waiting(true) : waiting();
   }
 
-  /** Whether the link may have a slot now, were nobody waiting. */
-  boolean canTake(Link link, boolean counted) {
-    return (hasFreeSlot() || (hasSpareSlot() && link.isNewcomer()))
-        && !(counted && isOverRate())
-        && (!link.batch() || batchLimit.allows(link.project(), limit, running, scheduler.now()));
+  public void count(Counter counter) {
+    totals.add(counter, 1);
+    template.totals().add(counter, 1);
   }
 
-  /** Whether the store, if there is one, lets the admission have a slot too. */
-  boolean isLeased(Admission admission, Link link) {
-    return shared == null || shared.allows(admission, link);
+  public Totals totals() {
+    return totals;
   }
 
-  boolean hasFreeSlot() {
-    return running < limit && !paused;
+  QueueTemplate template() {
+    return template;
+  }
+
+  IndexedSet.Entry<QueueInstance> entry() {
+    return entry;
+  }
+
+  Link link(Chain chain) {
+    return new Link(
+        this, room.share(chain.route(), chain.isBatch(), registry.evictor()), chain.isBatch());
+  }
+
+  boolean isOutOfPlaces() {
+    return places() >= maxPlaces();
+  }
+
+  /** Returns whether a statement could have a slot now, were nobody waiting. */
+  boolean canTake(Link link, boolean countsForRates) {
+    return (hasFreeSlot() || hasSpareSlotFor(link.share(), link.batch()))
+        && !(countsForRates && isOverRate())
+        && (!link.batch() || room.allowsBatch(link.share(), limit(), clock.now()));
+  }
+
+  boolean mustAskSource(@Nullable Admission waiter, Link link) {
+    return !source.allows(waiter, link.batch());
   }
 
   /**
-   * A dynamic limit is a guess, and one statement more harms no database. So below its ceiling a
-   * fair queue has a slot for a project that runs nothing while another runs several. A short query
-   * would otherwise wait for a long one to end, which is worse than it fares with no limit.
+   * Below its ceiling, a fair dynamic queue has one slot more for a project that runs nothing while
+   * another runs several. A short query would otherwise wait for a long one to end.
    */
-  private boolean hasSpareSlot() {
-    return meter != null
-        && running == limit
-        && runningProjects < running
-        && limit != spec().maxConcurrent()
-        && spec().fair()
-        && shared == null
-        && !paused;
+  private boolean hasSpareSlotFor(Share share, boolean batch) {
+    return spec.dynamic()
+        && !batch
+        && running() == limit()
+        && limit() != spec.maxConcurrent()
+        && source == SlotSource.LOCAL
+        && !spec.paused()
+        && room.isCrowdedOut(share);
   }
 
-  /** Whether only the end of running work can let a waiter in, and none has ended for so long. */
-  boolean isStalled(long period, long now) {
-    return !paused && runningAnywhere() > 0 && !isOverRateAnywhere() && now - movedAt >= period;
-  }
-
-  /** The waiter that should have a slot now. If only time holds it back, sets an alarm. */
-  @Nullable Admission next() {
-    if (room == null || !(hasFreeSlot() || hasSpareSlot())) {
+  /** Returns the waiter that should have a slot now. If only time holds it back, sets an alarm. */
+  @Nullable Admission nextWaiter() {
+    Waiter next;
+    if (template.isRemoved()) {
+      // The reload that removed the queue is about to route its waiters again.
       return null;
+    } else if (!hasFreeSlot()) {
+      next = spec.dynamic() ? room.firstInteractive() : null;
+      if (next == null || !hasSpareSlotFor(next.share(), false)) {
+        return null;
+      }
+      clock.read();
+    } else if (source.choosesNext()) {
+      clock.read();
+      return source.next();
+    } else {
+      next = room.next(limit(), clock.read());
     }
-    long now = scheduler.readClock();
-    if (shared != null && shared.isDecidedByStore()) {
-      return shared.next();
-    }
-    Admission next = hasFreeSlot() ? room.next(batchLimit, limit, running, now) : room.newcomer();
     if (next == null) {
-      if (hasFreeSlot() && batchLimit.hasRoom(limit)) {
-        scheduler.alarms.set(this, now + BATCH_RECHECK);
+      if (waiting() > 0 && room.hasRoomForBatch(limit())) {
+        dispatchAt(clock.now() + BATCH_RECHECK);
       }
-    } else if (next.counted && rate != null && !rate.hasRoom(now)) {
-      if (rate.hasStarts(now)) {
-        scheduler.alarms.set(this, rate.firstExpiry());
+    } else if (rate != null && ((Admission) next).countsForRates() && isOverRate()) {
+      if (rate.started(clock.now()) > 0) {
+        dispatchAt(rate.expiry(0));
       }
       return null;
     }
-    return next;
+    return (Admission) next;
+  }
+
+  void dispatchAt(long time) {
+    registry.alarms().set(this, time);
+  }
+
+  /** A window that was full of reservations alone had no expiry for its waiters' alarm. */
+  void rateWindowStarted() {
+    if (waiting() > 0 && isOverRate()) {
+      dispatchAt(clock.now());
+    }
   }
 
   void reservePlace(Link link) {
-    places++;
-    for (Share share = link.share(); share.parent != null; share = share.parent) {
-      share.places++;
-    }
-    if (link.batch()) {
-      batchLimit.enter(link.project());
-    }
-    changed();
+    retain();
+    room.reservePlace(link.share(), link.batch());
+    source.changed();
   }
 
-  void leavePlace(Link link, Unused unused) {
-    unused.leave(this);
-    for (Share share = link.share(); share.parent != null; share = share.parent) {
-      unused.leave(share);
-    }
-    if (link.batch()) {
-      batchLimit.leave(link.project());
-    }
-    changed();
+  void leavePlace(Link link) {
+    registry.evictor().release(this);
+    room.leavePlace(link.share(), link.batch(), registry.evictor());
+    source.changed();
   }
 
-  void startWaiting(Admission waiter, Link link) {
-    if (room == null) {
-      room = new WaitingRoom(root);
-    }
-    room.add(waiter, link, spec().fair());
-    changed();
+  void addWaiter(Admission waiter) {
+    room.add(waiter);
+    source.changed();
   }
 
-  void stopWaiting(Admission waiter, Link link) {
-    if (room != null) {
-      room.remove(waiter, link, spec().fair());
-      if (room.size() == 0) {
-        room = null;
-      }
-    }
+  void removeWaiter(Admission waiter) {
+    room.remove(waiter);
   }
 
   /** Takes a slot, free or not. Returns the rate window that the admission must start in. */
-  @Nullable RateWindow takeSlot(Link link, Admission taker, boolean counted) {
-    if (++running <= limit) {
-      movedAt = scheduler.now();
+  @Nullable RateWindow takeSlot(Link link, Admission taker, boolean countsForRates) {
+    room.takeSlot(link.share(), link.batch());
+    if (running() <= limit()) {
+      movedAt = clock.now();
     }
-    if (meter != null && running >= limit) {
-      meter.reached();
-    }
-    grants++;
-    book(link, 1);
-    if (shared != null) {
-      shared.quota.taken(taker);
-    }
-    if (!counted || rate == null) {
+    limit.taken(running());
+    source.taken(taker);
+    if (!countsForRates || rate == null) {
       return null;
     }
     rate.reserve();
@@ -337,79 +334,78 @@ public final class QueueInstance extends Forgettable {
   }
 
   void freeSlot(Link link, Admission holder) {
-    batchLimit.noteDemand(running, scheduler.now());
-    if (rescued == holder) {
-      rescued = null;
+    room.freeSlot(link.share(), link.batch(), clock.now());
+    if (stallOverdraft == holder) {
+      stallOverdraft = null;
     }
-    if (--running < limit) {
-      movedAt = scheduler.now();
+    if (running() < limit()) {
+      movedAt = clock.now();
     }
-    book(link, -1);
-    if (shared != null) {
-      shared.quota.freed();
+    source.freed();
+  }
+
+  /** Returns whether only the end of running work can let a waiter in. */
+  boolean needsAHolderToEnd() {
+    return !spec.paused() && runningAnywhere() > 0 && !isOverRateAnywhere();
+  }
+
+  /**
+   * Returns whether a waiter may overdraw the instance because no slot has been freed for a period.
+   * One waiter does so at a time: the next when that one has ended, or is stuck for a period too.
+   */
+  boolean claimStallOverdraft(Admission waiter, long period) {
+    if (!needsAHolderToEnd()
+        || sinceMoved() < period
+        || (stallOverdraft != null && clock.now() - stallOverdraftAt < period)) {
+      return false;
+    }
+    stallOverdraft = waiter;
+    stallOverdraftAt = clock.now();
+    return true;
+  }
+
+  List<QueueInstance> awaitedByHolders() {
+    return awaitedByHolders == null ? List.of() : awaitedByHolders;
+  }
+
+  void holderWaitsAt(QueueInstance other) {
+    awaitedByHolders = awaitedByHolders == null ? new ArrayList<>(1) : awaitedByHolders;
+    awaitedByHolders.add(other);
+  }
+
+  void holderStopsWaitingAt(QueueInstance other) {
+    List<QueueInstance> awaited = awaitedByHolders();
+    awaited.remove(awaited.lastIndexOf(other));
+  }
+
+  /** Lets a dynamic limit adjust itself. */
+  void tick() {
+    int before = limit();
+    limit.tick(clock.now(), source.load(running(), waiting()));
+    if (limit() != before) {
+      source.changed();
     }
   }
 
-  private void book(Link link, int change) {
-    if (link.share() == root) {
-      return;
-    }
-    for (Share share = link.share(); share.parent != null; share = share.parent) {
-      share.running += change;
-      if (change > 0) {
-        share.served = grants;
-      }
-    }
-    if (link.project().running == Math.max(0, change)) {
-      runningProjects += change;
-    }
-    if (link.batch()) {
-      batchLimit.addRunning(link.project(), change);
-    }
-    if (room != null && spec().fair()) {
-      room.reorder(link.share(), true);
-    }
-  }
-
-  void tick(long now) {
-    if (meter != null) {
-      int before = limit;
-      meter.tick(now, running, waiting(), shared);
-      updateLimit();
-      if (limit != before) {
-        changed();
-      }
-    }
-  }
-
-  /** Whether it is the one instance of a queue with no variables and no partitions. */
+  /** Returns whether it is the one instance of a queue with no variables and no partitions. */
   boolean isSole() {
-    return !spec().isTemplate() && key.equals(spec().name());
-  }
-
-  boolean isInUse(long now) {
-    return places > 0 || (rate != null && rate.hasStarts(now));
+    return !spec.isTemplate() && key.equals(spec.name());
   }
 
   @Override
-  boolean forget(long now) {
-    if (isSole() && !template.removed) {
-      return false;
+  protected void evict() {
+    if (isSole() && !template.isRemoved()) {
+      return;
     }
-    if (rate != null && rate.hasStarts(now)) {
-      scheduler.alarms.set(this, rate.lastExpiry());
-      return false;
+    long now = clock.now();
+    if (rate != null && rate.started(now) > 0) {
+      dispatchAt(rate.expiry(rate.started(now) - 1));
+    } else if (spec.dynamic() && sinceMoved() < DYNAMIC_MEMORY) {
+      dispatchAt(movedAt + DYNAMIC_MEMORY);
+    } else if (source.isActive()) {
+      dispatchAt(now + Scheduler.TICK);
+    } else {
+      registry.remove(this);
     }
-    if (meter != null && now - meter.lastUsed() < DYNAMIC_MEMORY) {
-      scheduler.alarms.set(this, meter.lastUsed() + DYNAMIC_MEMORY);
-      return false;
-    }
-    if (shared != null && shared.quota.isActive()) {
-      scheduler.alarms.set(this, now + Scheduler.TICK);
-      return false;
-    }
-    template.instances.remove(key, this);
-    scheduler.instances.forgotten(this);
-    return true;
   }
 }

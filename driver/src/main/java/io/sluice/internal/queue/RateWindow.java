@@ -1,64 +1,71 @@
 package io.sluice.internal.queue;
 
-import io.sluice.internal.policy.QueueSpec.Rate;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.sluice.internal.policy.QueueSpec;
+import io.sluice.internal.support.Nanos;
 
 /**
- * The admissions of one instance within the last period. An admission counts from the moment that
- * it takes its slot here, but ages only from the moment that it starts: otherwise statements held
- * up later in their chain could start together, over the rate.
+ * The admissions of one instance within the last period of its rate. An admission counts from the
+ * moment that it takes its slot here, but ages only from the moment that it starts. Otherwise
+ * statements that are held up later in their chain could start together, over the rate.
  */
-final class RateWindow {
-  /** The store is told of starts in so many groups at most, each as young as its youngest. */
-  private static final int GROUPS = 64;
-
+public final class RateWindow {
   private int limit;
   private long period;
+
+  /** A ring of start times, oldest first. */
   private long[] starts = new long[2];
+
   private int head;
   private int size;
-  private int notStarted;
+  private int reserved;
 
-  void configure(Rate rate) {
+  RateWindow() {}
+
+  void configure(QueueSpec.Rate rate) {
     limit = rate.limit();
-    period = Chain.nanos(rate.period());
+    period = Nanos.of(rate.period());
   }
 
-  boolean hasRoom(long now) {
-    expire(now);
-    return size + notStarted < limit;
+  public int limit() {
+    return limit;
   }
 
-  /** Whether time alone will change anything. */
-  boolean hasStarts(long now) {
-    expire(now);
-    return size > 0;
+  public long period() {
+    return period;
   }
 
-  long firstExpiry() {
-    return starts[head] + period;
+  /** Returns the number of admissions that count against the rate and have not started. */
+  public int reserved() {
+    return reserved;
   }
 
-  long lastExpiry() {
-    return starts[(head + size - 1) % starts.length] + period;
+  /** Returns the number of admissions that have started within the period. */
+  public int started(long now) {
+    while (size > 0 && now - starts[head] >= period) {
+      dropOldest();
+    }
+    return size;
+  }
+
+  /** Returns when a started admission stops counting. The oldest has the index 0. */
+  public long expiry(int index) {
+    return starts[(head + index) % starts.length] + period;
   }
 
   void reserve() {
-    notStarted++;
+    reserved++;
   }
 
   void unreserve() {
-    notStarted--;
+    reserved--;
   }
 
+  /** An admission that has room reserved starts. */
   void start(long now) {
-    notStarted--;
-    expire(now);
+    reserved--;
     // Overdrafts and dry runs pass the limit. Only the latest `limit` starts decide anything.
-    while (size >= limit) {
-      dropFirst();
+    while (started(now) >= limit) {
+      dropOldest();
     }
     if (size == starts.length) {
       long[] larger = new long[size * 2];
@@ -71,25 +78,7 @@ final class RateWindow {
     starts[(head + size++) % starts.length] = now;
   }
 
-  Demand.Rate describe(@Nullable Rate whole, long now) {
-    expire(now);
-    List<Demand.Starts> groups = new ArrayList<>();
-    int each = (size + GROUPS - 1) / GROUPS;
-    for (int from = 0; from < size; from += each) {
-      int count = Math.min(each, size - from);
-      long youngest = starts[(head + from + count - 1) % starts.length];
-      groups.add(new Demand.Starts(youngest + period - now, count));
-    }
-    return new Demand.Rate(whole == null ? limit : whole.limit(), period, notStarted, groups);
-  }
-
-  private void expire(long now) {
-    while (size > 0 && now - starts[head] >= period) {
-      dropFirst();
-    }
-  }
-
-  private void dropFirst() {
+  private void dropOldest() {
     head = (head + 1) % starts.length;
     size--;
   }

@@ -1,6 +1,13 @@
 package io.sluice.internal.queue;
 
-/** Why a statement does not run, or does not go on. The message starts with the reason. */
+import java.util.function.Supplier;
+
+/**
+ * Why a statement does not run, or does not go on. The message starts with the reason.
+ *
+ * <p>A refusal is often made under the scheduler's lock, and by another thread than the one that it
+ * stops. So it has no stack trace, and its message can be put together when it is read.
+ */
 public final class Refusal extends Exception {
   /** The reasons that users see and match on. */
   public enum Reason {
@@ -14,14 +21,29 @@ public final class Refusal extends Exception {
   }
 
   private final Reason reason;
+  private final transient Supplier<String> detail;
 
-  /** Has no stack trace: it is often made under the lock, and by another thread than it ends. */
   public Refusal(Reason reason, String detail) {
-    super(reason + ": " + detail, null, false, false);
+    this(reason, () -> detail);
+  }
+
+  public Refusal(Reason reason, Supplier<String> detail) {
+    super(null, null, false, false);
     this.reason = reason;
+    this.detail = detail;
   }
 
   public Reason reason() {
     return reason;
+  }
+
+  /** Returns the message without the reason. */
+  public String detail() {
+    return detail.get();
+  }
+
+  @Override
+  public String getMessage() {
+    return reason + ": " + detail();
   }
 }

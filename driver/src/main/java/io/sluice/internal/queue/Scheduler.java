@@ -1,149 +1,159 @@
 package io.sluice.internal.queue;
 
 import io.sluice.internal.policy.Policy;
-import io.sluice.internal.policy.Route;
-import io.sluice.internal.policy.match.Rule;
-import io.sluice.internal.sql.SqlFacts;
+import io.sluice.internal.queue.stats.Counter;
+import io.sluice.internal.support.CachedClock;
+import io.sluice.internal.support.Nanos;
 import io.sluice.internal.support.Ticker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Admits statements to chains of queues, or has them wait.
  *
- * <p>One lock guards the scheduler, all of its instances and the sessions that use it, and callers
- * hold it for every method. A statement must get its places in all its queues or in none, and a
- * freed slot must go to exactly the waiter that is next; one lock makes both plain, and is held for
- * some tens of nanoseconds.
+ * <p>One lock guards the scheduler, all its instances and the sessions that use it. A statement
+ * must get its places in all its queues or in none, and a freed slot must go to exactly the waiter
+ * that is next. One lock makes both plain, and a statement holds it for some tens of nanoseconds.
  *
- * <p>Reading the clock costs as much as the rest of an admission. A statement that finds room goes
- * by {@link #now}, which is as old as the last sweep at most.
+ * <p>The caller holds the lock for the methods that concern one admission. The methods that visit
+ * every instance or waiter take it themselves, for a slice at a time.
  */
 public final class Scheduler {
-  /** How often dynamic limits are updated and unused instances forgotten. */
+  /** How often dynamic limits are adjusted and unused instances evicted. */
   public static final long TICK = TimeUnit.MILLISECONDS.toNanos(100);
 
-  /** A pinned transaction that visits more queues outside its chain gives the oldest back. */
-  private static final int MAX_EXTRAS = 16;
-
   private final SchedulerLock lock = new SchedulerLock();
-  private final Ticker ticker;
-  final Alarms alarms;
-  final Instances instances = new Instances(this);
-  final Dispatcher dispatcher = new Dispatcher(this);
-  private Policy policy;
-  private long now;
+  private final CachedClock clock;
+  private final InstanceRegistry instances;
+  private final Dispatcher dispatcher;
+  private final Decider decider;
+  private volatile Policy policy;
   private long lastTick;
 
-  /** Null without a store. */
-  @Nullable Fleet fleet;
-
   /**
-   * @param wakeSweeper called, under the lock, when {@link #sweep} is due sooner than it last said
+   * @param wakeSweeper runs, under the lock, when {@link #sweep} is due sooner than it last said
    */
   public Scheduler(Policy policy, Ticker ticker, Runnable wakeSweeper) {
     this.policy = policy;
-    this.ticker = ticker;
-    alarms = new Alarms(wakeSweeper);
-    now = ticker.nanos();
-    lastTick = now;
+    clock = new CachedClock(ticker);
+    instances = new InstanceRegistry(clock, new Alarms(wakeSweeper));
+    dispatcher = new Dispatcher(clock);
+    decider = new Decider(instances, dispatcher);
+    lastTick = clock.now();
     instances.configure(policy);
   }
 
-  /** Makes the limits of shared queues hold over a fleet. Call it before the first admission. */
-  public void join(Fleet others) {
-    fleet = others;
-  }
-
-  /** Whether a queue that looks open may be full, which only a call to the store can tell. */
-  public boolean hasStore() {
-    return fleet != null;
+  /** Sets where shared queues get their slots. Call it before the first admission. */
+  public void setSlotSources(SlotSource.Provider sources) {
+    instances.setSources(sources);
   }
 
   public SchedulerLock lock() {
     return lock;
   }
 
-  public Ticker ticker() {
-    return ticker;
+  /** Returns the clock, whose cached time is as old as the last sweep at most. */
+  public CachedClock clock() {
+    return clock;
   }
 
+  /** Any thread may ask. The chains that are passed in must have been routed by this policy. */
   public Policy policy() {
     return policy;
   }
 
-  /** The time when the clock was last read. */
-  public long now() {
-    return now;
-  }
-
-  public long readClock() {
-    now = ticker.nanos();
-    return now;
-  }
-
-  /** The chain itself, or where the policy has changed since it was routed, the one for now. */
-  public Chain current(Chain chain, @Nullable SqlFacts sql) {
-    if (chain.policy == policy) {
-      return chain;
-    }
-    Route route;
-    if (sql == null) {
-      List<Rule> rules = policy.candidates(chain.request);
-      route = policy.route(rules.get(rules.size() - 1), chain.request);
-    } else {
-      route = policy.route(chain.request, sql);
-    }
-    return new Chain(policy, chain.request, route);
+  /**
+   * Says what becomes of a statement that arrives now, and takes nothing for it.
+   *
+   * @param countsForRates false for a transaction that has counted against these rates before
+   */
+  public Decision decide(Chain chain, Applicant applicant, boolean countsForRates) {
+    assert lock.isHeldByCurrentThread() && chain.isRoutedBy(policy);
+    return decider.decide(chain, applicant, countsForRates, policy.enforce());
   }
 
   /**
-   * Takes a place and a slot in every queue of the chain, if it can do so without waiting.
-   *
-   * @param counted whether the admission counts against rates
+   * Carries out a decision that was made without releasing the lock since. The owner of an
+   * admission that has to wait hears of its grant, perhaps before this returns. A dry run only
+   * counts what would have happened, and admits the statement.
    */
-  public boolean tryAdmit(Admission admission, Chain chain, boolean counted) {
-    Link[] links = instances.resolve(chain);
-    for (Link link : links) {
-      if (!dispatcher.mayTake(admission, link, counted) || link.instance().isOutOfPlaces()) {
-        return false;
+  public void carryOut(
+      Decision decision, Admission admission, Chain chain, boolean countsForRates) {
+    boolean enforce = policy.enforce();
+    if (decision instanceof Decision.Refuse refuse) {
+      refuse.queue().count(enforce ? Counter.REFUSED : Counter.WOULD_REFUSE);
+    } else if (!enforce && decision instanceof Decision.Wait wait && wait.queue() != null) {
+      wait.queue().count(Counter.WOULD_WAIT);
+    }
+    boolean overdraws = decision instanceof Decision.Overdraw;
+    if (decision instanceof Decision.Run || overdraws || !enforce) {
+      dispatcher.admit(
+          admission, chain, instances.resolve(chain), countsForRates, overdraws && enforce);
+    } else if (decision instanceof Decision.Wait) {
+      dispatcher.enqueue(admission, chain, instances.resolve(chain), countsForRates);
+      instances.sources().enqueued(admission);
+    }
+  }
+
+  /** Decides for a statement, carries that out and returns the decision. */
+  public Decision admit(
+      Admission admission, Chain chain, Applicant applicant, boolean countsForRates) {
+    Decision decision = decide(chain, applicant, countsForRates);
+    carryOut(decision, admission, chain, countsForRates);
+    return decision;
+  }
+
+  /**
+   * Decides again for a waiter whose slot source has said that there is no slot for it.
+   *
+   * @param full the first queue that has no place for it, counting the other users of the source
+   */
+  public void decideAgain(Admission waiter, @Nullable QueueInstance full) {
+    Decision decision = Decider.decideAgain(waiter, full);
+    if (decision instanceof Decision.Refuse refuse) {
+      refuse.queue().count(Counter.REFUSED);
+      release(waiter);
+    }
+    waiter.owner().decided(decision);
+    if (decision instanceof Decision.Overdraw) {
+      dispatcher.overdraw(waiter);
+    } else if (decision instanceof Decision.Wait) {
+      waiter.stopAsking();
+    }
+  }
+
+  /** Lets a waiter overdraw its queue if it has come to wait for its own thread. */
+  public void overdrawIfWaitingForItself(Admission waiter) {
+    if (!waiter.waitingAt().source().isUndecided(waiter.isBatch())
+        || !waiter.waitingAt().hasFreeSlot()) {
+      if (Decider.decideAgain(waiter, null) instanceof Decision.Overdraw overdraw) {
+        waiter.owner().decided(overdraw);
+        dispatcher.overdraw(waiter);
       }
     }
-    dispatcher.arrive(admission, chain, links, counted);
-    while (admission.taken < links.length) {
-      dispatcher.takeNext(admission);
-    }
-    dispatcher.complete(admission);
-    return true;
   }
 
-  /** Refuses a chain that would add an instance to more than the heap should hold. */
-  public void checkRoomFor(Chain chain) throws Refusal {
-    if (!instances.hasRoomFor(chain) && policy.enforce()) {
-      throw new Refusal(
-          Refusal.Reason.QUERY_QUEUE_FULL,
-          Instances.MAX
-              + " queue instances are in use, one for each 2 KB of heap, and this statement needs"
-              + " another. Use fewer partition keys, shorter rate periods or a larger heap.");
+  /** Lets a waiter that may hold locks overdraw its queue, if that has stalled for the period. */
+  public void overdrawIfStalled(Admission waiter, long period) {
+    if (waiter.waitingAt().claimStallOverdraft(waiter, period)) {
+      dispatcher.overdraw(waiter);
     }
   }
 
-  /** The first queue of the chain that has no slot for it now. */
-  public @Nullable QueueInstance firstBusy(Chain chain, boolean counted) {
+  /** Adds the slots of another chain to a held admission, by overdraft where none is free. */
+  public void extend(Admission admission, Chain chain) {
     for (Link link : instances.resolve(chain)) {
-      // No statement of a dry run waits to ask the store, so it goes by what was last heard.
-      if (!dispatcher.isOpen(link, counted)
-          || (!policy.enforce() && link.instance().isFullAnywhere())) {
-        return link.instance();
+      if (!admission.holds(link.instance())) {
+        dispatcher.extend(admission, link, policy.enforce());
       }
     }
-    return null;
   }
 
-  /** Whether an admission has a slot in one of the chain's queues that has none to spare. */
-  public boolean blocks(Admission holder, Chain chain) {
+  /** Returns whether an admission has a slot in one of the chain's queues that has none free. */
+  public boolean isInTheWay(Admission holder, Chain chain) {
     for (Link link : instances.resolve(chain)) {
       if (holder.holds(link.instance()) && !link.instance().canTake(link, false)) {
         return true;
@@ -152,155 +162,106 @@ public final class Scheduler {
     return false;
   }
 
-  /**
-   * The first queue of the chain that has no place for one more statement.
-   *
-   * @param roomlessOnly whether to count only queues that let nobody wait at all
-   */
-  public @Nullable QueueInstance firstFull(Chain chain, boolean counted, boolean roomlessOnly) {
-    Link[] links = instances.resolve(chain);
-    for (int i = 0; i < links.length; i++) {
-      QueueInstance instance = links[i].instance();
-      int bound = instance.waiterBound(chain, i == 0);
-      if ((bound == 0 || !roomlessOnly)
-          && ((!dispatcher.isOpen(links[i], counted) && instance.waitersLike(links[i]) >= bound)
-              || instance.isOutOfPlaces())) {
-        return instance;
-      }
-    }
-    return null;
-  }
-
-  /** Reserves its places and lets it wait. Its owner hears of the grant, maybe at once. */
-  public void enqueue(Admission admission, Chain chain, boolean counted) {
-    admission.arrivedAt = readClock();
-    admission.arrival = ++dispatcher.turns;
-    dispatcher.arrive(admission, chain, instances.resolve(chain), counted);
-    dispatcher.advance(admission);
-    if (fleet != null) {
-      fleet.enqueued(admission);
-    }
-  }
-
-  /** Admits it whatever the limits. Returns the first queue that it overdrew, if any. */
-  public @Nullable QueueInstance overdraw(Admission admission, Chain chain, boolean counted) {
-    dispatcher.arrive(admission, chain, instances.resolve(chain), counted);
-    return dispatcher.takeRest(admission, true);
-  }
-
-  /** Admits it whatever the limits, in a dry run: what it takes is no overdraft. */
-  public void waveThrough(Admission admission, Chain chain, boolean counted) {
-    dispatcher.arrive(admission, chain, instances.resolve(chain), counted);
-    dispatcher.takeRest(admission, false);
-  }
-
-  /** Ends a wait by taking the slots that it lacks, whatever the limits. */
-  public void grantNow(Admission waiter, boolean asOverdraft) {
-    dispatcher.stopWaiting(waiter);
-    dispatcher.takeRest(waiter, asOverdraft);
-    waiter.owner.granted();
-  }
-
-  /** Adds to a held admission the slots of another chain, by overdraft where none is free. */
-  public void extend(Admission admission, Chain chain) {
-    for (Link link : instances.resolve(chain)) {
-      QueueInstance instance = link.instance();
-      if (admission.holds(instance)) {
-        continue;
-      }
-      if (policy.enforce() && dispatcher.isOverdraft(link, true)) {
-        instance.count(Counter.OVERDRAFTS);
-      }
-      instance.reservePlace(link);
-      instance.count(Counter.ADMITTED);
-      RateWindow window = instance.takeSlot(link, admission, true);
-      if (window != null) {
-        window.start(readClock());
-      }
-      if (admission.extras == null) {
-        admission.extras = new ArrayList<>();
-      }
-      admission.extras.add(link);
-      if (admission.extras.size() > MAX_EXTRAS) {
-        dispatcher.leave(admission.extras.remove(0), admission, true);
-      }
-    }
-  }
-
-  /**
-   * Lets a waiter that may hold locks overdraw its queue, if that has freed no slot for the period.
-   * One does so at a time: the next when that one has ended, or is stuck for a period itself.
-   */
-  public void rescue(Admission waiter, long period) {
-    QueueInstance instance = waiter.waitingAt();
-    if (instance.isStalled(period, now)
-        && (instance.rescued == null || now - instance.rescuedAt >= period)) {
-      instance.rescued = waiter;
-      instance.rescuedAt = now;
-      instance.count(Counter.OVERDRAFTS);
-      dispatcher.stopWaiting(waiter);
-      dispatcher.takeNext(waiter);
-      dispatcher.advance(waiter);
-    }
-  }
-
-  /** Gives back all its slots and places, whether it waits or is held, and starts who is next. */
+  /** Gives back an admission's slots and places, whether it waits or is held. */
   public void release(Admission admission) {
     assert lock.isHeldByCurrentThread();
     dispatcher.release(admission);
   }
 
-  /** Applies a new policy to the instances and their waiters. Running work is not touched. */
-  public void apply(Policy newPolicy) {
-    assert lock.isHeldByCurrentThread();
-    policy = newPolicy;
-    readClock();
-    instances.configure(newPolicy);
-    dispatcher.frozen = true;
-    try {
-      PolicyChange.moveWaiters(this);
-    } finally {
-      dispatcher.frozen = false;
-    }
-    for (QueueInstance instance : instances.all()) {
-      dispatcher.dispatch(instance);
-    }
+  /** Ends a wait, counts that in the queue where it waited, and tells the owner why. */
+  public void refuse(Admission waiter, Counter counter, Refusal refusal) {
+    waiter.waitingAt().count(counter);
+    release(waiter);
+    waiter.owner().decided(new Decision.Reject(refusal));
   }
 
-  /** Does what time has made due. Returns the nanoseconds until it must be called again. */
+  /** Starts the waiters that an instance's slot source now allows. */
+  public void dispatch(QueueInstance instance) {
+    dispatcher.dispatch(instance);
+  }
+
+  /** Returns the number of the latest arrival. See {@link Admission#turn}. */
+  public long lastTurn() {
+    return dispatcher.lastTurn();
+  }
+
+  /**
+   * Applies a new policy, and leaves running work as it is. Only one thread may do so at a time.
+   */
+  public void apply(Policy newPolicy) {
+    lock.run(
+        () -> {
+          policy = newPolicy;
+          clock.read();
+          instances.configure(newPolicy);
+        });
+    new PolicyChange(this, instances, dispatcher).carryOut();
+  }
+
+  /** Does what time has made due, and returns the nanoseconds until it must be called again. */
   public long sweep() {
-    assert lock.isHeldByCurrentThread();
-    readClock();
-    for (QueueInstance due = alarms.pollDue(now); due != null; due = alarms.pollDue(now)) {
+    while (lock.get(this::handleDueAlarm)) {
+      lock.letOthersIn();
+    }
+    if (lock.get(this::startTick)) {
+      lock.forEach(
+          instances(template -> template.spec().dynamic()),
+          instance -> {
+            instance.tick();
+            dispatcher.dispatch(instance);
+          });
+      lock.forEach(lock.get(instances.evictor()::startRound), instances::evictIfUnused);
+    }
+    return lock.get(
+        () ->
+            Math.min(
+                instances.alarms().untilNext(clock.now()),
+                instances.evictor().hasCandidates() ? untilTick() : Nanos.FOREVER));
+  }
+
+  private boolean handleDueAlarm() {
+    QueueInstance due = instances.alarms().pollDue(clock.read());
+    if (due != null) {
       dispatcher.dispatch(due);
-      instances.unused.consider(due);
+      instances.evictor().consider(due);
     }
-    if (now - lastTick >= TICK) {
-      lastTick = now;
-      for (QueueInstance instance : instances.dynamic()) {
-        instance.tick(now);
-        dispatcher.dispatch(instance);
-      }
-      instances.forgetUnused(now);
-    }
-    long untilAlarm = alarms.untilNext(now);
-    return instances.unused.isEmpty() ? untilAlarm : Math.min(untilAlarm, untilTick());
+    return due != null;
+  }
+
+  private boolean startTick() {
+    boolean due = untilTick() <= 0;
+    lastTick = due ? clock.now() : lastTick;
+    return due;
   }
 
   /** While anything runs, {@link #sweep} is also due after this many nanoseconds. */
   public long untilTick() {
-    return lastTick + TICK - now;
+    return lastTick + TICK - clock.now();
   }
 
-  public List<QueueInstance> liveInstances() {
-    return instances.all();
+  /**
+   * Returns the live instances. Only the list, and not the instances, may be used without the lock.
+   */
+  public List<QueueInstance> instances() {
+    return instances(template -> true);
   }
 
-  public Summary summarize(String templateId) {
-    return instances.summarize(templateId, readClock());
+  private List<QueueInstance> instances(Predicate<QueueTemplate> wanted) {
+    List<List<QueueInstance>> byTemplate = new ArrayList<>();
+    lock.forEach(
+        lock.get(instances::templates),
+        template -> byTemplate.add(wanted.test(template) ? template.instances() : List.of()));
+    List<QueueInstance> all = new ArrayList<>();
+    byTemplate.forEach(all::addAll);
+    return all;
   }
 
-  public List<QueueState> describe() {
-    return instances.describe(readClock());
+  /** Returns the waiters, in no order. */
+  public List<Admission> waiters() {
+    return lock.get(dispatcher::waiters);
+  }
+
+  public QueueViews views() {
+    return new QueueViews(lock, instances);
   }
 }

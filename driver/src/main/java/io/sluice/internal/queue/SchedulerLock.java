@@ -1,29 +1,85 @@
 package io.sluice.internal.queue;
 
+import io.sluice.internal.support.Log;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one lock of a set of queues. Waking a thread is a system call, many times the cost of
- * everything else done under the lock, so it is put off until the lock is free.
+ * The one lock of a set of queues. Every statement takes it, so nothing slow may run under it. The
+ * lock offers two ways to keep to that: work can be put off {@linkplain #afterUnlock until the lock
+ * is free}, and a long list can be {@linkplain #forEach visited in slices}.
  */
 public final class SchedulerLock extends ReentrantLock {
-  /** About two microseconds. */
-  private static final int PAUSES = 96;
+  /** How many items of a list are handled before other threads get a turn. */
+  static final int SLICE = 128;
+
+  /** This many spins take about two microseconds. */
+  private static final int SPINS = 96;
 
   private static final int ATTEMPTS = 8;
+  private static final long TURN_FOR_OTHERS = TimeUnit.MICROSECONDS.toNanos(50);
 
-  private @Nullable List<Thread> toWake;
+  private @Nullable List<Runnable> deferred;
 
-  /** Unparks the thread after the next {@link #unlock}. The caller holds the lock. */
-  public void wakeLater(Thread thread) {
-    if (toWake == null) {
-      toWake = new ArrayList<>(2);
+  /** Runs a task, such as starting a thread, once the caller has released the lock. */
+  public void afterUnlock(Runnable task) {
+    if (deferred == null) {
+      deferred = new ArrayList<>(2);
     }
-    toWake.add(thread);
+    deferred.add(task);
+  }
+
+  /** Unparks a thread once the caller has released the lock, since that takes a system call. */
+  public void wake(@Nullable Thread thread) {
+    if (thread != null && thread != Thread.currentThread()) {
+      afterUnlock(() -> LockSupport.unpark(thread));
+    }
+  }
+
+  public void run(Runnable action) {
+    lock();
+    try {
+      action.run();
+    } finally {
+      unlock();
+    }
+  }
+
+  public <T extends @Nullable Object> T get(Supplier<T> action) {
+    lock();
+    try {
+      return action.get();
+    } finally {
+      unlock();
+    }
+  }
+
+  /** Visits each item under the lock, and lets other threads in between slices of the list. */
+  public <T> void forEach(List<T> items, Consumer<T> action) {
+    forEachSlice(items, slice -> slice.forEach(action));
+  }
+
+  <T> void forEachSlice(List<T> items, Consumer<List<T>> action) {
+    for (int from = 0; from < items.size(); from += SLICE) {
+      if (from > 0) {
+        letOthersIn();
+      }
+      List<T> slice = items.subList(from, Math.min(items.size(), from + SLICE));
+      run(() -> action.accept(slice));
+    }
+  }
+
+  /** The lock is not fair, so a thread that takes it again at once would keep others out. */
+  void letOthersIn() {
+    if (hasQueuedThreads()) {
+      LockSupport.parkNanos(TURN_FOR_OTHERS);
+    }
   }
 
   @Override
@@ -34,12 +90,12 @@ public final class SchedulerLock extends ReentrantLock {
   }
 
   /**
-   * The holder will be done long before a parked thread could be woken. Stepping back for a few
-   * microseconds, rather than trying at once, also leaves it the cache lines that it works on.
+   * The holder will be done long before a parked thread could be woken. Pausing for a few
+   * microseconds between attempts also leaves the holder the cache lines that it works on.
    */
   private void lockContended() {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-      for (int pause = 0; pause < PAUSES; pause++) {
+      for (int spin = 0; spin < SPINS; spin++) {
         Thread.onSpinWait();
       }
       if (tryLock()) {
@@ -51,15 +107,20 @@ public final class SchedulerLock extends ReentrantLock {
 
   @Override
   public void unlock() {
-    List<Thread> threads = toWake;
-    if (threads == null) {
+    List<Runnable> tasks = deferred;
+    if (tasks == null || getHoldCount() > 1) {
       super.unlock();
       return;
     }
-    toWake = null;
+    deferred = null;
     super.unlock();
-    for (Thread thread : threads) {
-      LockSupport.unpark(thread);
+    for (Runnable task : tasks) {
+      try {
+        task.run();
+      } catch (RuntimeException | OutOfMemoryError e) {
+        // The caller may just have got a slot, and the other tasks wake threads that have one.
+        Log.error("Background work could not be started.", e);
+      }
     }
   }
 }

@@ -9,7 +9,7 @@ import io.sluice.internal.sql.lex.Dialect;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Who uses one connection. Puts each statement's request together, and finds its chain. */
+/** The user and settings of one connection. It puts each statement's request together. */
 public final class Caller {
   private final Engine engine;
   private final Dialect dialect;
@@ -21,36 +21,32 @@ public final class Caller {
   private volatile Hints defaults;
 
   /** Most statements come with the same hints as the one before. */
-  private @Nullable Last last;
+  private @Nullable Origin last;
 
-  private record Last(Router router, Hints defaults, @Nullable Hints scope, Router.Choice choice) {}
+  private boolean hasWaited;
 
   public Caller(Engine engine, Dialect dialect, String user, Hints settings) {
+    this(engine, dialect, engine.sqlCache(dialect), user, settings);
+  }
+
+  private Caller(
+      Engine engine, Dialect dialect, SqlCache preparedSql, String user, Hints settings) {
     this.engine = engine;
     this.dialect = dialect;
+    this.preparedSql = preparedSql;
     this.user = user;
     this.settings = settings;
-    preparedSql = engine.sqlCache(dialect);
     defaults = settings;
   }
 
-  private Caller(Caller original) {
-    engine = original.engine;
-    dialect = original.dialect;
-    user = original.user;
-    settings = original.settings;
-    preparedSql = original.preparedSql;
-    defaults = settings;
-    last = original.last;
+  /** Returns the same user and settings for another connection, with this thread's route cached. */
+  public Caller copy() {
+    Caller copy = new Caller(engine, dialect, preparedSql, user, settings);
+    copy.last = origin();
+    return copy;
   }
 
-  /** The same user and settings, for another connection, with this thread's route remembered. */
-  public Caller copy() throws Refusal {
-    choice(engine.router());
-    return new Caller(this);
-  }
-
-  /** The same user in other queues, with stronger settings over these. */
+  /** Returns the same user in other queues, with stronger settings over these. */
   public Caller with(Engine other, Hints stronger) {
     return new Caller(other, dialect, user, stronger.over(settings));
   }
@@ -67,7 +63,7 @@ public final class Caller {
     return user;
   }
 
-  /** Null or empty goes back to the settings' source. */
+  /** Sets the source. Null or an empty name goes back to the source in the settings. */
   public void setApplicationName(@Nullable String name) {
     defaults =
         name == null || name.isEmpty()
@@ -75,51 +71,88 @@ public final class Caller {
             : new Hints(name, null, null, null, Map.of()).over(settings);
   }
 
-  /** For SQL that is likely to come again. */
+  /** Reads SQL that is likely to come again. */
   public SqlFacts prepare(@Nullable String sql) {
     return preparedSql.get(sql);
   }
 
-  /** For SQL that is likely to be new, where a look-up would cost as much as reading it. */
+  /** Reads SQL that is likely to be new, where a look-up would cost as much as reading it. */
   public SqlFacts scan(@Nullable String sql) {
     return SqlFacts.of(sql, dialect);
   }
 
-  /** The chain for a whole connection, whose SQL is not known. */
-  public Chain chain() throws Refusal {
-    return choice(engine.router()).chain();
-  }
-
-  public Chain chain(SqlFacts sql) throws Refusal {
-    Router router = engine.router();
-    if (sql.hasHints() || (router.readsTags && sql.hasComments())) {
-      Hints hints = Hints.ofComments(sql.pairs()).over(scoped());
-      return router.choice(hints.request(user, dialect, router.policy.tagNames())).chain(sql);
-    }
-    return choice(router).chain(sql);
-  }
-
-  /** The statement's request with all its tags, also those that no rule reads. */
-  public Request request(SqlFacts sql) throws Refusal {
-    return scoped().request(user, dialect, sql);
-  }
-
+  /** Returns who a statement is for, if the current thread runs it now. */
   @SuppressWarnings("ReferenceEquality") // A miss only costs a look-up.
-  private Router.Choice choice(Router router) throws Refusal {
+  public Origin origin() {
     Hints scope = ScopeFrame.currentHints();
     Hints own = defaults;
-    Last known = last;
-    if (known == null || known.router != router || known.defaults != own || known.scope != scope) {
-      Hints hints = scope == null ? own : scope.over(own);
-      Request request = hints.request(user, dialect, router.policy.tagNames());
-      known = new Last(router, own, scope, router.choice(request));
+    Origin known = last;
+    if (known == null || known.defaults != own || known.scope != scope) {
+      known = new Origin(own, scope);
       last = known;
     }
-    return known.choice;
+    return known;
   }
 
-  private Hints scoped() {
-    Hints scope = ScopeFrame.currentHints();
-    return scope == null ? defaults : scope.over(defaults);
+  /**
+   * The hints that applied when a statement was made. It keeps all of their tags, so any thread can
+   * route the statement again under a later policy that reads more of them.
+   */
+  public final class Origin {
+    private final Hints defaults;
+    private final @Nullable Hints scope;
+    private Router.@Nullable Choice choice;
+
+    private Origin(Hints defaults, @Nullable Hints scope) {
+      this.defaults = defaults;
+      this.scope = scope;
+    }
+
+    /** Returns a statement's chain under the policy that is now in force. */
+    public Chain chain(SqlFacts sql) throws Refusal {
+      Router router = engine.router();
+      if (sql.hasHints() || (router.readsTags() && sql.hasComments())) {
+        return choice(router, Hints.ofComments(sql.pairs()).over(hints())).chain(sql);
+      }
+      return choice(router).chain(sql);
+    }
+
+    /** Returns true the first time that one of the connection's statements has to wait. */
+    public boolean noteFirstWait() {
+      boolean first = !hasWaited;
+      hasWaited = true;
+      return first;
+    }
+
+    public Engine engine() {
+      return engine;
+    }
+
+    /** Returns the chain where there is no SQL to go by. */
+    public Chain chain() throws Refusal {
+      return choice(engine.router()).chain();
+    }
+
+    /** Returns a statement's request with all its tags, also those that no rule reads. */
+    public Request request(SqlFacts sql) throws Refusal {
+      return hints().request(user, dialect, sql);
+    }
+
+    private Router.Choice choice(Router router) throws Refusal {
+      Router.Choice known = choice;
+      if (known == null || !known.isFrom(router)) {
+        known = choice(router, hints());
+        choice = known;
+      }
+      return known;
+    }
+
+    private Router.Choice choice(Router router, Hints hints) throws Refusal {
+      return router.choice(hints.request(user, dialect, router.policy().tagNames()));
+    }
+
+    private Hints hints() {
+      return scope == null ? defaults : scope.over(defaults);
+    }
   }
 }

@@ -1,27 +1,34 @@
 package io.sluice.internal.runtime;
 
 import io.sluice.SluiceListener;
-import io.sluice.internal.session.Notice;
-import java.util.ArrayList;
+import io.sluice.internal.policy.match.Request;
+import io.sluice.internal.session.StatementEvent;
+import io.sluice.internal.sql.SqlFacts;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a policy that is not enforced would have done, and to whom. Guarded by the lock. */
+/**
+ * What a policy that is not enforced would have done, and to whom. Guarded by the scheduler's lock.
+ */
 public final class DryRun {
-  static final int MAX_FINDINGS = 1000;
+  private static final int MAX_FINDINGS = 1000;
 
   /**
    * Statements that would have met the same fate.
    *
-   * @param cause null for all that came after {@link #MAX_FINDINGS} others
-   * @param example the first of them, masked; null if it is too long to mask under the lock
+   * @param cause null for all that came after {@link #MAX_FINDINGS} other findings
+   * @param first the first of them, or null if it is too long to keep
    */
   public record Finding(
-      SluiceListener.Kind kind, @Nullable Cause cause, long statements, @Nullable String example) {}
+      SluiceListener.Kind kind, @Nullable Cause cause, long statements, @Nullable SqlFacts first) {
+    public @Nullable String example() {
+      return first == null ? null : first.masked(Operations.SQL_LENGTH);
+    }
+  }
 
-  /** A template, and no instance, so that tenants can't crowd out all other findings. */
+  /** A cause names a template and no instance, so that tenants can't crowd out other findings. */
   public record Cause(
       String template,
       String detail,
@@ -30,47 +37,44 @@ public final class DryRun {
       String source,
       String project) {}
 
-  private record Key(SluiceListener.Kind kind, @Nullable Cause cause) {}
-
-  private static final class Tally {
-    long statements;
-    @Nullable String example;
-  }
-
-  private final Map<Key, Tally> tallies = new LinkedHashMap<>();
+  private final Map<List<Object>, Finding> findings = new LinkedHashMap<>();
 
   DryRun() {}
 
-  void add(Notice notice) {
-    var request = notice.request();
-    Key key =
-        new Key(
-            notice.kind(),
-            new Cause(
-                notice.template(),
-                notice.message(),
-                request.user(),
-                request.userFolds(),
-                request.source(),
-                request.project()));
-    Tally tally = tallies.get(key);
-    if (tally == null && tallies.size() >= MAX_FINDINGS) {
-      tally = tallies.computeIfAbsent(new Key(notice.kind(), null), rest -> new Tally());
-    } else if (tally == null) {
-      tally = new Tally();
-      tallies.put(key, tally);
-      if (notice.sql().sql().length() <= SqlCache.MAX_LENGTH) {
-        tally.example = notice.sql().masked(Operations.SQL_LENGTH);
-      }
+  void add(StatementEvent event) {
+    SluiceListener.Kind kind = event.kind();
+    if (kind != SluiceListener.Kind.WOULD_WAIT
+        && kind != SluiceListener.Kind.WOULD_REFUSE
+        && kind != SluiceListener.Kind.WOULD_STOP) {
+      return;
     }
-    tally.statements++;
+    Request request = event.request();
+    Cause cause =
+        new Cause(
+            event.template(),
+            event.message().get(),
+            request.user(),
+            request.userFolds(),
+            request.source(),
+            request.project());
+    List<Object> key =
+        List.of(kind, cause.template, cause.detail, cause.user, cause.source, cause.project);
+    if (findings.size() >= MAX_FINDINGS && !findings.containsKey(key)) {
+      key = List.of(kind);
+      cause = null;
+    }
+    boolean kept = cause != null && event.sql().sql().length() <= SqlCache.MAX_LENGTH;
+    findings.merge(
+        key,
+        new Finding(kind, cause, 1, kept ? event.sql() : null),
+        (old, next) -> new Finding(kind, old.cause, old.statements + 1, old.first));
   }
 
   List<Finding> findings() {
-    List<Finding> findings = new ArrayList<>();
-    tallies.forEach(
-        (key, tally) ->
-            findings.add(new Finding(key.kind, key.cause, tally.statements, tally.example)));
-    return findings;
+    return List.copyOf(findings.values());
+  }
+
+  void clear() {
+    findings.clear();
   }
 }

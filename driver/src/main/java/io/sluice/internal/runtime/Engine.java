@@ -1,38 +1,38 @@
 package io.sluice.internal.runtime;
 
-import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.sluice.SluiceListener;
 import io.sluice.internal.policy.Policy;
 import io.sluice.internal.queue.Scheduler;
 import io.sluice.internal.queue.SchedulerLock;
 import io.sluice.internal.session.Session;
 import io.sluice.internal.session.Sessions;
+import io.sluice.internal.session.StatementEvent;
 import io.sluice.internal.sql.lex.Dialect;
-import io.sluice.internal.support.Ticker;
+import io.sluice.internal.support.IndexedSet;
+import io.sluice.internal.support.Nanos;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
-import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One set of queues under one policy, with the connections that use it. It has the {@link Sweeper}
- * work for it from its first connection until a minute after its last; its state stays for good.
- */
+/** One set of queues under one policy, with the connections that use it. */
 public final class Engine {
-  /** How long it rests between sweeps while nothing runs. */
-  private static final long REST = TimeUnit.MILLISECONDS.toNanos(500);
+  /** See {@link SluiceRuntime} for when an engine is in which state. */
+  private enum State {
+    RELEASED,
+    STOPPED,
+    RUNNING
+  }
 
-  private static final long LINGER = TimeUnit.MINUTES.toNanos(1);
+  /** The time between two sweeps while nothing runs. */
+  private static final long IDLE_SWEEP = TimeUnit.MILLISECONDS.toNanos(500);
 
-  /** Remembered routes keep forgotten instances reachable, so they are dropped this often. */
+  /** Cached routes keep evicted instances reachable, so they are dropped this often. */
   private static final long ROUTE_MEMORY = TimeUnit.SECONDS.toNanos(10);
 
   /**
@@ -41,66 +41,50 @@ public final class Engine {
    */
   private static final long LEAST_ID = 100_000_000_000_000L;
 
+  private final SluiceRuntime runtime;
   private final String name;
-  private final Sweeper sweeper;
   private final Scheduler scheduler;
-  private final Sessions sessions;
   private final SchedulerLock lock;
-  private final Set<String> keylessQueues = ConcurrentHashMap.newKeySet();
+  private final Sessions sessions;
+  private final PolicyUpdates policies = new PolicyUpdates(this);
+  private final Map<Dialect, SqlCache> sqlCaches = new ConcurrentHashMap<>();
   private final ReferenceQueue<Object> collected = new ReferenceQueue<>();
-
-  @GuardedBy("lock")
-  private final Map<Dialect, SqlCache> sqlCaches = new EnumMap<>(Dialect.class);
-
-  /**
-   * Each knows its index: a data source joins for each borrowing, and hashing would double that.
-   */
-  @GuardedBy("lock")
-  private final List<Member> members = new ArrayList<>();
-
-  @GuardedBy("lock")
-  private long lastLeft;
-
-  @GuardedBy("lock")
-  private long routesSince;
-
-  private final Operations operations = new Operations(this);
-
-  final Notices notices;
-
-  /** Null unless the policy is a file that this engine follows. */
-  volatile @Nullable PolicyFile file;
-
   private volatile Router router;
-  private volatile @Nullable SharedSet shared;
+  private volatile @Nullable StoreBinding store;
 
-  /** Whether the sweeper works for it. Written under the lock. */
-  private volatile boolean running;
+  // These are written under the lock.
+  private final IndexedSet<Member> members = new IndexedSet<>();
+  private final DryRun dryRun = new DryRun();
+  private long lastLeftAt;
+  private volatile State state = State.RELEASED;
+  private volatile long sweepAt;
 
-  /** When the next sweep is due. Written under the lock. */
-  private volatile long due;
+  /** Only the sweeper uses this. */
+  private long routesDroppedAt;
 
-  public Engine(String name, Policy policy, Sweeper sweeper) {
+  Engine(SluiceRuntime runtime, String name, Policy policy) {
+    this.runtime = runtime;
     this.name = name;
-    this.sweeper = sweeper;
-    Runnable wake = new WakeSweeper();
-    scheduler = new Scheduler(policy, Ticker.SYSTEM, wake);
-    sessions = new Sessions(scheduler, sweeper, wake);
-    sessions.numberFrom(ThreadLocalRandom.current().nextLong(LEAST_ID, 9 * LEAST_ID));
-    notices = new Notices(name);
-    sessions.noticesTo(notices);
+    scheduler = new Scheduler(policy, runtime.ticker(), this::sweepSoon);
     lock = scheduler.lock();
-    router = new Router(policy, keylessQueues);
-    routesSince = scheduler.now();
+    sessions =
+        new Sessions(
+            scheduler,
+            ThreadLocalRandom.current().nextLong(LEAST_ID, 9 * LEAST_ID),
+            this::publish,
+            task -> runtime.threads().start("task", task),
+            this::sweepSoon);
+    router = new Router(policy, ConcurrentHashMap.newKeySet());
+    routesDroppedAt = scheduler.clock().now();
   }
 
-  /** Fit for a log: it holds no password. */
+  /** Returns a name that is fit for a log, as it holds no password. */
   public String name() {
     return name;
   }
 
   public Policy policy() {
-    return router.policy;
+    return scheduler.policy();
   }
 
   public Scheduler scheduler() {
@@ -111,174 +95,184 @@ public final class Engine {
     return sessions;
   }
 
+  public PolicyUpdates policies() {
+    return policies;
+  }
+
   public Operations operations() {
-    return operations;
+    return new Operations(this);
   }
 
-  /** From its first connection until a minute after its last. */
+  public List<DryRun.Finding> dryRunFindings() {
+    return lock.get(dryRun::findings);
+  }
+
   public boolean isRunning() {
-    return running;
+    return state == State.RUNNING;
   }
 
-  /** Null without a store. */
-  @Nullable SharedSet shared() {
-    return shared;
+  public boolean isReleased() {
+    return state == State.RELEASED;
   }
 
-  void share(SharedSet set) {
-    shared = set;
-  }
-
-  Router router() {
-    return router;
-  }
-
-  SqlCache sqlCache(Dialect dialect) {
-    lock.lock();
-    try {
-      SqlCache cache = sqlCaches.get(dialect);
-      if (cache == null) {
-        cache = new SqlCache(dialect);
-        sqlCaches.put(dialect, cache);
-      }
-      return cache;
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  /** Makes a new policy the one that statements are routed and admitted by. */
-  public void apply(Policy policy) {
-    lock.lock();
-    try {
-      Listeners.tell(SluiceListener.Kind.POLICY_CHANGED, name, "", null);
-      if (!policy.enforce()) {
-        // They were about another policy.
-        notices.forgetFindings();
-      }
-      sessions.apply(policy);
-      // An idle connection remembers its last router, and would keep all those routes alive.
-      router.clear();
-      router = new Router(policy, keylessQueues);
-      wakeSweeper();
-    } finally {
-      lock.unlock();
-    }
-    Observers.changed(this);
-  }
-
-  /** A stopped engine follows no file or store, and the next statement must get no old policy. */
+  /** A stopped engine follows no file or store, and its next statement must get no old policy. */
   public void catchUp() {
-    SharedSet set = shared;
-    if (set != null) {
-      set.catchUp();
+    StoreBinding binding = store;
+    if (binding != null) {
+      binding.catchUp();
     }
-    PolicyFile followed = file;
-    if (followed != null && !running) {
-      followed.check();
+    PolicyFileWatcher watcher = policies.watcher();
+    if (watcher != null && !isRunning()) {
+      watcher.check();
     }
   }
 
   /** Opens a session, which ends when its member is closed or its owner is garbage. */
   public Member join(Object owner, boolean autoCommit) {
     Member member = new Member(owner, sessions.open(autoCommit));
-    boolean started = false;
     lock.lock();
     try {
-      member.index = members.size();
-      members.add(member);
-      if (!running) {
-        due = scheduler.readClock();
-        sweeper.add(this);
-        started = true;
-        running = true;
-        callStore(true);
+      members.add(member.entry);
+      if (state != State.RUNNING) {
+        sweepAt = scheduler.clock().read();
+        moveTo(State.RUNNING);
       }
     } finally {
       lock.unlock();
-    }
-    if (started) {
-      Observers.changed(this);
     }
     return member;
   }
 
-  long due() {
-    return due;
+  SluiceRuntime runtime() {
+    return runtime;
+  }
+
+  /** Returns null if the engine has no store. */
+  @Nullable StoreBinding store() {
+    return store;
+  }
+
+  void bind(StoreBinding binding) {
+    store = binding;
+  }
+
+  /** Returns the router of the policy that is in force. */
+  Router router() {
+    Router known = router;
+    Policy policy = scheduler.policy();
+    if (known.policy() != policy) {
+      known = known.replaceWith(policy);
+      router = known;
+    }
+    return known;
+  }
+
+  SqlCache sqlCache(Dialect dialect) {
+    return sqlCaches.computeIfAbsent(dialect, SqlCache::new);
+  }
+
+  /** Makes a new policy the one that statements are routed and admitted by. */
+  void apply(Policy policy) {
+    announce(SluiceListener.Kind.POLICY_CHANGED, "");
+    if (!policy.enforce()) {
+      // The findings were about another policy.
+      lock.run(dryRun::clear);
+    }
+    scheduler.apply(policy);
+    lock.run(this::sweepSoon);
+    runtime.changed(this);
+  }
+
+  /** Tells the listeners of something that concerns no one statement. */
+  void announce(SluiceListener.Kind kind, String message) {
+    runtime.listeners().offer(kind, name, () -> message, null);
+    runtime.listeners().deliver();
+  }
+
+  private void publish(StatementEvent event) {
+    dryRun.add(event);
+    if (runtime.listeners().offer(event.kind(), name, event.message(), event)) {
+      lock.afterUnlock(runtime.listeners()::deliver);
+    }
+  }
+
+  long sweepAt() {
+    return sweepAt;
+  }
+
+  private void sweepSoon() {
+    sweepAt = scheduler.clock().now();
+    lock.afterUnlock(runtime.sweeper()::wake);
   }
 
   void sweep() {
+    // This comes first, so that a sweep which throws is not tried again at once.
+    lock.run(() -> sweepAt = scheduler.clock().read() + IDLE_SWEEP);
     for (Reference<?> lost = collected.poll(); lost != null; lost = collected.poll()) {
       ((Member) lost).close();
     }
-    PolicyFile followed = file;
-    if (followed != null) {
-      followed.keepWatching();
+    PolicyFileWatcher watcher = policies.watcher();
+    if (watcher != null) {
+      watcher.keepWatching();
     }
-    lock.lock();
-    try {
-      // Set first, so that a sweep which throws is not tried again at once.
-      due = scheduler.readClock() + REST;
-      long next = Math.min(REST, sessions.sweep());
-      long now = scheduler.now();
-      due = now + next;
-      if (now - routesSince >= ROUTE_MEMORY) {
-        routesSince = now;
-        router.clear();
-      }
-      if (now - lastLeft >= LINGER && members.isEmpty()) {
-        // Observers may be slow, and this thread is every engine's.
-        sweeper.execute(this::stopIfUnused);
-      }
-    } finally {
-      lock.unlock();
+    long untilNext = sessions.sweep();
+    long now = runtime.ticker().nanos();
+    lock.run(() -> sweepAt = Nanos.earlier(sweepAt, now + untilNext));
+    if (now - routesDroppedAt >= ROUTE_MEMORY) {
+      routesDroppedAt = now;
+      router().clear();
     }
   }
 
-  void stopIfUnused() {
-    lock.lock();
-    try {
-      if (!running || !members.isEmpty()) {
-        return;
-      }
-      running = false;
-      sweeper.remove(this);
-      callStore(false);
-    } finally {
-      lock.unlock();
-    }
-    PolicyFile followed = file;
-    if (followed != null) {
-      followed.engineStopped();
-    }
-    Observers.changed(this);
+  boolean hasConnections() {
+    return !lock.get(members::isEmpty);
   }
 
-  private void callStore(boolean wanted) {
-    SharedSet set = shared;
-    if (set != null) {
-      set.setWanted(wanted);
-    }
+  /** Returns for how long it has had no connection, which is 0 if it has one. */
+  long unusedFor(long now) {
+    return lock.get(() -> members.isEmpty() ? now - lastLeftAt : 0);
   }
 
-  private void wakeSweeper() {
-    due = scheduler.now();
-    sweeper.wake(lock);
+  /**
+   * Returns whether a new engine would act otherwise: without an admin's changes, or over a rate.
+   */
+  boolean hasStateToKeep() {
+    return (store == null && !policy().overrides().isEmpty())
+        || scheduler.instances().stream().anyMatch(instance -> lock.get(instance::isInUse));
   }
 
-  private final class WakeSweeper implements Runnable {
-    @Override
-    public void run() {
-      wakeSweeper();
+  /** Stops or releases the engine, unless it has a connection. */
+  void retire(boolean release) {
+    lock.run(
+        () -> {
+          if (members.isEmpty() && (state == State.RUNNING || release)) {
+            moveTo(release ? State.RELEASED : State.STOPPED);
+          }
+        });
+  }
+
+  private void moveTo(State next) {
+    state = next;
+    if (next == State.RELEASED) {
+      runtime.engines().remove(this);
+    } else {
+      runtime.engines().add(this);
     }
+    StoreBinding binding = store;
+    if (binding != null) {
+      binding.setWanted(next == State.RUNNING);
+    }
+    PolicyFileWatcher watcher = policies.watcher();
+    if (watcher != null) {
+      lock.afterUnlock(watcher::wake);
+    }
+    lock.afterUnlock(() -> runtime.changed(this));
   }
 
   /** One connection's part in the engine. */
   public final class Member extends PhantomReference<Object> {
     private final Session session;
-
-    /** In the list of members, or -1 once it has left. Guarded by the lock. */
-    private int index;
+    private final IndexedSet.Entry<Member> entry = new IndexedSet.Entry<>(this);
 
     private Member(Object owner, Session session) {
       super(owner, collected);
@@ -290,17 +284,13 @@ public final class Engine {
     }
 
     public void close() {
-      session.close();
       lock.lock();
       try {
-        if (index >= 0) {
-          Member last = members.remove(members.size() - 1);
-          if (last != this) {
-            members.set(index, last);
-            last.index = index;
-          }
-          index = -1;
-          lastLeft = scheduler.now();
+        session.close();
+        members.remove(entry);
+        lastLeftAt = scheduler.clock().now();
+        if (members.isEmpty() && runtime.isClosed()) {
+          lock.afterUnlock(runtime::close);
         }
       } finally {
         lock.unlock();

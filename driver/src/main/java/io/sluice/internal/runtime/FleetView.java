@@ -1,15 +1,13 @@
 package io.sluice.internal.runtime;
 
-import io.sluice.internal.queue.Counter;
-import io.sluice.internal.queue.QueueState;
-import io.sluice.internal.queue.QueueState.Waits;
-import io.sluice.internal.session.CallState.Phase;
-import io.sluice.internal.store.Keys;
+import io.sluice.internal.queue.stats.QueueState;
+import io.sluice.internal.queue.stats.WaitTimes;
+import io.sluice.internal.session.ExecutionState.Phase;
+import io.sluice.internal.store.NameHash;
 import io.sluice.internal.store.Store.Counts;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,12 +22,12 @@ final class FleetView {
    * shared queues the store's own counts take their place.
    */
   static List<QueueState> queues(
-      List<QueueState> own, Collection<Status> others, Map<Long, Counts> counts) {
+      List<QueueState> own, Collection<ProcessStatus> others, Map<Long, Counts> counts) {
     Map<List<String>, QueueState> rows = new LinkedHashMap<>();
     for (QueueState queue : own) {
       rows.merge(identity(queue), queue, FleetView::sum);
     }
-    for (Status status : others) {
+    for (ProcessStatus status : others) {
       for (QueueState queue : status.queues()) {
         QueueState row = queue.spec().shared() ? counted(queue, 0, 0, queue.limit()) : queue;
         rows.merge(identity(queue), row, FleetView::sum);
@@ -37,7 +35,7 @@ final class FleetView {
     }
     List<QueueState> all = new ArrayList<>();
     for (QueueState row : rows.values()) {
-      Counts more = row.key() == null ? null : counts.get(Keys.of(row.spec().id(), row.key()));
+      Counts more = row.key() == null ? null : counts.get(NameHash.of(row.spec().id(), row.key()));
       all.add(
           more == null
               ? row
@@ -69,10 +67,6 @@ final class FleetView {
 
   /** Percentiles can't be added, so each is the highest that any process has. */
   private static QueueState sum(QueueState a, QueueState b) {
-    Map<Counter, Long> totals = new EnumMap<>(Counter.class);
-    for (Counter counter : Counter.values()) {
-      totals.put(counter, a.total(counter) + b.total(counter));
-    }
     return new QueueState(
         a.name(),
         a.key(),
@@ -80,15 +74,15 @@ final class FleetView {
         a.running() + b.running(),
         a.waiting() + b.waiting(),
         a.limit(),
-        totals,
-        new Waits(
+        a.totals().copy().addAll(b.totals(), 1),
+        new WaitTimes.Percentiles(
             Math.max(a.waits().p50(), b.waits().p50()),
             Math.max(a.waits().p95(), b.waits().p95()),
             Math.max(a.waits().p99(), b.waits().p99())));
   }
 
   /** Waiters get new positions, among those of all processes. */
-  static List<Query> queries(List<Query> own, Collection<Status> others) {
+  static List<Query> queries(List<Query> own, Collection<ProcessStatus> others) {
     List<Query> all = new ArrayList<>(own);
     others.forEach(status -> all.addAll(status.queries()));
     all.sort(

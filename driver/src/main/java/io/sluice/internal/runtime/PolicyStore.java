@@ -5,8 +5,7 @@ import io.sluice.internal.policy.Overrides;
 import io.sluice.internal.policy.Policy;
 import io.sluice.internal.policy.PolicyReader;
 import io.sluice.internal.policy.read.InvalidPolicyException;
-import io.sluice.internal.queue.Refusal;
-import io.sluice.internal.queue.Refusal.Reason;
+import io.sluice.internal.policy.read.PolicySource;
 import io.sluice.internal.store.Store;
 import io.sluice.internal.store.StoreException;
 import io.sluice.internal.store.StoredPolicy;
@@ -22,7 +21,7 @@ public final class PolicyStore implements AutoCloseable {
   /** What an empty store stands for: the default policy, which has no text. */
   public static final StoredPolicy EMPTY = new StoredPolicy(0, "", Overrides.NONE.toJson());
 
-  final Store store;
+  private final Store store;
 
   private PolicyStore(Store store) {
     this.store = store;
@@ -81,7 +80,7 @@ public final class PolicyStore implements AutoCloseable {
   }
 
   /** The change may be asked again, if another process has made one meanwhile. */
-  void change(Operations.Change change)
+  void change(PolicyUpdates.Change change)
       throws StoreException, InvalidChangeException, InvalidPolicyException {
     while (true) {
       StoredPolicy old = read();
@@ -92,7 +91,7 @@ public final class PolicyStore implements AutoCloseable {
     }
   }
 
-  public Policy parse(StoredPolicy stored) throws InvalidPolicyException {
+  Policy parse(StoredPolicy stored) throws InvalidPolicyException {
     Policy file =
         stored.text().isEmpty()
             ? Policy.defaultPolicy(true)
@@ -104,8 +103,15 @@ public final class PolicyStore implements AutoCloseable {
     return store.write(new StoredPolicy(old.version() + 1, text, overrides));
   }
 
-  static Refusal invalid(Exception cause) {
-    return new Refusal(Reason.INVALID_CONFIG, String.valueOf(cause.getMessage()));
+  Store store() {
+    return store;
+  }
+
+  /** Returns a source's text, if it is a valid policy. */
+  static String readChecked(PolicySource source) throws InvalidPolicyException {
+    String text = source.read();
+    PolicyReader.read(source.name(), text, true);
+    return text;
   }
 
   @Override

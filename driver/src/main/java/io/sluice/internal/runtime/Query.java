@@ -1,7 +1,7 @@
 package io.sluice.internal.runtime;
 
 import io.sluice.internal.policy.match.Request;
-import io.sluice.internal.session.CallState.Phase;
+import io.sluice.internal.session.ExecutionState.Phase;
 import java.util.List;
 import java.util.function.Supplier;
 

@@ -8,31 +8,28 @@ import io.sluice.internal.queue.Chain;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
 import io.sluice.internal.sql.SqlFacts;
+import io.sluice.internal.support.BoundedCache;
 import io.sluice.internal.support.Log;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** One policy's routes, remembered, so that rules are matched once for each request. */
+/** Caches one policy's routes, so that rules are matched once for each distinct request. */
 final class Router {
   /**
    * The longest source, project, partition or tag. Longer ones would bloat every cache and view.
    */
-  static final int MAX_VALUE_LENGTH = 1024;
+  private static final int MAX_VALUE_LENGTH = 1024;
 
-  /** The cache is emptied at this weight: 1 for each rule and each 256 characters in it. */
+  /** An entry weighs 1 for each of its rules, and 1 for each 256 characters of its request. */
   private static final int MAX_WEIGHT = 16_384;
 
   private static final int CACHED_TEXTS = 32;
 
-  final Policy policy;
-  final boolean readsTags;
+  private final Policy policy;
+  private final boolean readsTags;
   private final Set<String> keylessQueues;
-  private final AtomicInteger cachedWeight = new AtomicInteger();
-  private volatile Map<Request, Choice> choices = new ConcurrentHashMap<>();
+  private final BoundedCache<List<Object>, Choice> choices = new BoundedCache<>(MAX_WEIGHT);
 
   /**
    * @param keylessQueues the partitioned queues of which the log has said that a key was missing
@@ -43,8 +40,31 @@ final class Router {
     readsTags = !policy.tagNames().isEmpty();
   }
 
+  Policy policy() {
+    return policy;
+  }
+
+  boolean readsTags() {
+    return readsTags;
+  }
+
+  /** An idle connection remembers its last router, and would keep all its routes alive. */
+  Router replaceWith(Policy newPolicy) {
+    clear();
+    return new Router(newPolicy, keylessQueues);
+  }
+
   Choice choice(Request request) throws Refusal {
-    Choice choice = choices.get(request);
+    List<Object> key =
+        List.of(
+            request.user(),
+            request.userFolds(),
+            request.source(),
+            request.project(),
+            request.priority(),
+            request.partition(),
+            request.tags());
+    Choice choice = choices.get(key);
     if (choice == null) {
       int characters =
           length("source", request.source())
@@ -55,17 +75,13 @@ final class Router {
       }
       choice = new Choice(request);
       int weight = choice.rules.size() == 1 ? 1 : choice.rules.size() + CACHED_TEXTS;
-      if (cachedWeight.addAndGet(weight + characters / 256) > MAX_WEIGHT) {
-        clear();
-      }
-      choices.put(request, choice);
+      choices.put(key, choice, weight + characters / 256);
     }
     return choice;
   }
 
   void clear() {
-    cachedWeight.set(0);
-    choices = new ConcurrentHashMap<>();
+    choices.clear();
   }
 
   private static int length(String what, String value) throws Refusal {
@@ -80,7 +96,7 @@ final class Router {
 
   private record Routed(SqlFacts sql, Chain chain) {}
 
-  /** The rules among which only the SQL of a request decides. Races only repeat work. */
+  /** The rules that a request can match, depending on its SQL. A race here only repeats work. */
   final class Choice {
     private final Request request;
     private final List<Rule> rules;
@@ -94,7 +110,11 @@ final class Router {
       routed = rules.size() == 1 ? null : new Routed[CACHED_TEXTS];
     }
 
-    /** The chain where there is no SQL to go by. */
+    boolean isFrom(Router router) {
+      return router == Router.this;
+    }
+
+    /** Returns the chain where there is no SQL to go by. */
     Chain chain() {
       return chain(chains.length - 1);
     }
@@ -126,7 +146,7 @@ final class Router {
     private Chain chain(int index) {
       Chain chain = chains[index];
       if (chain == null) {
-        chain = new Chain(policy, request, policy.route(rules.get(index), request));
+        chain = new Chain(policy, policy.route(rules.get(index), request));
         chains[index] = chain;
         noteMissingKeys(chain);
       }

@@ -15,15 +15,15 @@ public final class ScopeFrame {
   private final @Nullable ScopeFrame outer;
 
   /** The scope, on another thread, whose task this thread runs. */
-  private final @Nullable ScopeFrame lender;
+  private final @Nullable ScopeFrame parent;
 
   // Only this scope's thread writes it. A task that reads it late borrows a moment longer.
   private boolean closed;
 
-  private ScopeFrame(Hints hints, @Nullable ScopeFrame outer, @Nullable ScopeFrame lender) {
+  private ScopeFrame(Hints hints, @Nullable ScopeFrame outer, @Nullable ScopeFrame parent) {
     this.hints = hints;
     this.outer = outer;
-    this.lender = lender;
+    this.parent = parent;
     CURRENT.set(this);
   }
 
@@ -31,7 +31,7 @@ public final class ScopeFrame {
     ScopeFrame outer = CURRENT.get();
     return outer == null
         ? new ScopeFrame(hints, null, null)
-        : new ScopeFrame(hints.over(outer.hints), outer, outer.lender);
+        : new ScopeFrame(hints.over(outer.hints), outer, outer.parent);
   }
 
   static @Nullable Hints currentHints() {
@@ -43,15 +43,15 @@ public final class ScopeFrame {
    * The threads that lend their holds to this one, outermost last. A loan ends with its scope: a
    * server's thread goes on to other requests, whose slots are nothing to an old task.
    */
-  public static List<Thread> lenders() {
+  public static List<Thread> parentThreads() {
     ScopeFrame frame = CURRENT.get();
-    if (frame == null || frame.lender == null) {
+    if (frame == null || frame.parent == null) {
       return List.of();
     }
     List<Thread> threads = new ArrayList<>();
-    for (ScopeFrame lender = frame.lender; lender != null; lender = lender.lender) {
-      if (!lender.closed) {
-        threads.add(lender.thread);
+    for (ScopeFrame parent = frame.parent; parent != null; parent = parent.parent) {
+      if (!parent.closed) {
+        threads.add(parent.thread);
       }
     }
     return threads;
@@ -62,7 +62,7 @@ public final class ScopeFrame {
     // Skipping closed scopes keeps a task that schedules its successor from building a long list.
     ScopeFrame open = this;
     while (open != null && open.closed) {
-      open = open.lender;
+      open = open.parent;
     }
     return new ScopeFrame(hints, CURRENT.get(), open);
   }

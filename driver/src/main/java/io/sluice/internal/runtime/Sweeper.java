@@ -1,108 +1,95 @@
 package io.sluice.internal.runtime;
 
-import io.sluice.internal.queue.SchedulerLock;
 import io.sluice.internal.support.Log;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
+import io.sluice.internal.support.Nanos;
+import io.sluice.internal.support.Ticker;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The one thread that sweeps all engines, for as long as any has connections. What may block, such
- * as asking a database to cancel, gets a short-lived thread of its own.
- */
-public final class Sweeper implements Runnable, Executor {
-  private static final long LONGEST_SLEEP = TimeUnit.SECONDS.toNanos(1);
+/** The one thread that sweeps all engines. It runs for as long as any of them does. */
+final class Sweeper {
+  private static final long RETIRE_EVERY = TimeUnit.SECONDS.toNanos(1);
 
-  private final Set<Engine> engines = ConcurrentHashMap.newKeySet();
+  private final SluiceRuntime runtime;
 
-  /** Taken inside an engine's lock, never around one. */
+  /** Guards starting and ending the thread. It is never taken under a scheduler's lock. */
   private final ReentrantLock lock = new ReentrantLock();
 
   private volatile @Nullable Thread thread;
 
-  public Sweeper() {}
+  /** Set where a sweep has become due, since an unpark is lost on a thread that awaits a lock. */
+  private volatile boolean woken;
 
-  void add(Engine engine) {
+  Sweeper(SluiceRuntime runtime) {
+    this.runtime = runtime;
+  }
+
+  /** An engine has started or stopped. */
+  void update() {
     lock.lock();
     try {
-      if (!engines.add(engine)) {
-        return;
-      }
-      if (thread == null) {
-        Thread started = daemon("sluice-sweeper", this);
-        started.start();
-        thread = started;
-      } else {
-        LockSupport.unpark(thread);
+      if (thread == null && hasWork()) {
+        thread = runtime.threads().start("sweeper", this::run);
       }
     } finally {
       lock.unlock();
     }
+    wake();
   }
 
-  void remove(Engine engine) {
-    if (engines.remove(engine)) {
-      LockSupport.unpark(thread);
-    }
+  void wake() {
+    woken = true;
+    LockSupport.unpark(thread);
   }
 
-  void wake(SchedulerLock held) {
-    Thread sweeping = thread;
-    if (sweeping != null && sweeping != Thread.currentThread()) {
-      held.wakeLater(sweeping);
-    }
-  }
-
-  @Override
-  public void execute(Runnable task) {
-    daemon("sluice-task", task).start();
-  }
-
-  @Override
-  public void run() {
-    while (hasWork()) {
-      long wakeAt = System.nanoTime() + LONGEST_SLEEP;
-      for (Engine engine : engines) {
-        if (engine.due() - System.nanoTime() <= 0) {
-          sweep(engine);
-        }
-        wakeAt = engine.due() - wakeAt < 0 ? engine.due() : wakeAt;
+  private void run() {
+    Ticker ticker = runtime.ticker();
+    long retireAt = ticker.nanos() + RETIRE_EVERY;
+    while (goesOn()) {
+      woken = false;
+      if (ticker.nanos() - retireAt >= 0) {
+        retireAt = ticker.nanos() + RETIRE_EVERY;
+        runSafely(runtime::retireUnused);
       }
-      // Waiters depend on this thread, so an interrupt doesn't end it; left set, it would spin.
+      long wakeAt = retireAt;
+      long now = ticker.nanos();
+      for (Engine engine : runtime.engines()) {
+        if (engine.isRunning()) {
+          if (engine.sweepAt() - now <= 0) {
+            runSafely(engine::sweep);
+          }
+          wakeAt = Nanos.earlier(wakeAt, engine.sweepAt());
+        }
+      }
+      // Waiters depend on this thread, so an interrupt doesn't end it. Left set, it would spin.
       Thread.interrupted();
-      LockSupport.parkNanos(this, wakeAt - System.nanoTime());
+      if (!woken && hasWork()) {
+        ticker.parkUntil(this, wakeAt);
+      }
     }
   }
 
-  private static void sweep(Engine engine) {
+  private static void runSafely(Runnable work) {
     try {
-      engine.sweep();
+      work.run();
     } catch (RuntimeException | Error e) {
-      Log.error("A sweep of " + engine.name() + " failed, and will be tried again.", e);
+      Log.error("A sweep failed, and will be tried again.", e);
     }
   }
 
   private boolean hasWork() {
+    return runtime.engines().stream().anyMatch(Engine::isRunning);
+  }
+
+  private boolean goesOn() {
     lock.lock();
     try {
-      if (engines.isEmpty()) {
-        thread = null;
-      }
+      thread = hasWork() ? Thread.currentThread() : null;
       return thread != null;
     } finally {
       lock.unlock();
     }
-  }
-
-  /** Inherits nothing from the application's thread that happens to start it. */
-  public static Thread daemon(String name, Runnable task) {
-    Thread daemon = new Thread(null, task, name, 0, false);
-    daemon.setDaemon(true);
-    daemon.setContextClassLoader(Sweeper.class.getClassLoader());
-    return daemon;
   }
 }

@@ -1,6 +1,7 @@
 /**
- * One running set of queues, an <b>engine</b>: the settings that select it, the routing of a
- * connection's statements, and the background work that keeps it moving.
+ * Runs the queues. An <b>engine</b> is one set of queues under one policy, with the routing of its
+ * connections' statements and its reloads. The {@link io.sluice.internal.runtime.SluiceRuntime}
+ * owns all engines and their background work.
  */
 @NullMarked
 package io.sluice.internal.runtime;

@@ -5,521 +5,458 @@ import io.sluice.internal.queue.Chain;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Scheduler;
 import io.sluice.internal.queue.SchedulerLock;
-import io.sluice.internal.session.ThreadHolds.Hold;
 import io.sluice.internal.sql.LockEffect;
+import io.sluice.internal.sql.SqlFacts;
 import io.sluice.internal.sql.TransactionEffect;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection's admission.
+ * Decides for how long one connection keeps its admission.
  *
- * <p>An admission for each statement deadlocks: the statements that have the slots wait for a row
- * lock, whose owner waits for a slot. So the admission belongs to the connection, from its first
- * statement until it has no executing statement, open result or open transaction. Each further rule
- * answers a way in which that could go wrong:
+ * <p>An admission for each statement would deadlock: the statements that have the slots wait for a
+ * row lock, and the lock's owner waits for a slot. So the admission belongs to the connection, from
+ * its first statement until it has no executing statement, open result or open transaction. Each
+ * further rule answers one way in which that could go wrong:
  *
  * <ul>
- *   <li>A busy connection would keep its slot for ever, so after {@code idleTimeout} its next
- *       statement trades the admission in and queues.
- *   <li>Trading while it holds locks would bring the deadlock back, so a pinned session never
- *       trades or waits. It overdraws.
- *   <li>An abandoned result would keep its slot for ever, so {@link Watch} takes idle admissions
- *       back. What goes on afterwards overdraws.
- *   <li>Readers hold locks too, so {@link Watch} lets them overdraw a queue that has stalled.
- *   <li>A thread with two connections would wait for itself, so {@link Gate} lets it overdraw.
+ *   <li>A busy connection would keep its slot for ever. So after {@code idleTimeout}, its next
+ *       statement gives the admission back and queues for another.
+ *   <li>Doing that while it holds locks would bring the deadlock back. So a pinned session never
+ *       waits, and overdraws where it lacks a slot.
+ *   <li>An abandoned result would keep its slot for ever. So the {@link SessionMonitor} takes idle
+ *       admissions back, and work that goes on afterwards overdraws.
+ *   <li>Readers hold locks too. So the monitor lets them overdraw a queue that has stalled.
+ *   <li>A thread with two connections could wait for itself. So it may overdraw where it would.
  * </ul>
  *
- * <p>All state is guarded by the scheduler's lock. Public methods take it; the others expect it. A
+ * <p>The scheduler's lock guards all state. Public methods take it, and the others expect it. A
  * session must not refer to its connection's wrapper, or that could never be collected.
  */
 public final class Session {
-  private final Sessions sessions;
-  private final Scheduler scheduler;
-  private final SchedulerLock lock;
-  final Gate gate;
-  final Admission admission;
-  final Transaction transaction;
-
-  /** The call that executed or fetched last under the admission. */
-  @Nullable Call current;
-
-  /** Calls that still executed, on other threads, when a later one became the current one. */
-  @Nullable List<Call> overlapped;
-
-  int executing;
-  private int openResults;
-
-  /** The open results that keep the admission: all but those untouched since it was taken back. */
-  private int liveResults;
-
-  private int era;
-  private boolean closed;
-
-  /** Not guarded: a race only repeats a check. */
-  private boolean hasWaited;
-
-  /** The chain of an admission that is kept until the session closes, and never traded. */
-  private @Nullable Chain kept;
-
-  long admittedAt;
-
-  /** The id of the call that opened what it has open, which orders transactions by age. */
-  long openedBy;
-
-  // What the sweep knows of it.
-  boolean listed;
-  boolean used;
-  long idleSince;
-
-  /** Requests to stop one of its calls that are on their way to the database. */
-  int interrupts;
-
-  private final ThreadHolds.Booking booking = new ThreadHolds.Booking();
-
-  Session(Sessions sessions, boolean autoCommit) {
-    this.sessions = sessions;
-    scheduler = sessions.scheduler;
-    lock = scheduler.lock();
-    gate = new Gate(this, sessions);
-    admission = new Admission(gate);
-    transaction = new Transaction(autoCommit);
-  }
-
-  /** How an execution ended. */
+  /** How an execution came back from the real driver. */
   public enum Outcome {
     DONE,
     RESULT,
     FAILED,
-    /** It was stopped between its admission and the real driver. */
+    /** It was stopped after its admission, before it reached the real driver. */
     NOT_RUN
   }
 
-  /** Returns when the call may execute. Unless this throws, {@link #end} must follow. */
-  public void begin(Call call) throws Refusal {
-    boolean started;
-    lock.lock();
-    try {
-      started = enter(call);
-    } finally {
-      lock.unlock();
+  private enum State {
+    /** It has no admission. */
+    IDLE,
+    /** One of its executions waits for the admission. */
+    WAITING,
+    ADMITTED,
+    CLOSED
+  }
+
+  private final Sessions sessions;
+  private final Scheduler scheduler;
+  private final SchedulerLock lock;
+  private final AdmissionGate gate;
+  private final Admission admission;
+  private final Transaction transaction;
+  private final OpenExecutions open = new OpenExecutions();
+  private final IdleTracker idle = new IdleTracker(this);
+  private @Nullable ThreadSessions thread;
+  private boolean closed;
+  private long admittedAt;
+
+  /** The id of the execution that opened what it has open, which orders transactions by age. */
+  private long openedBy;
+
+  /** The last execution that ended while the admission stayed, which views show in its place. */
+  private @Nullable Execution lastEnded;
+
+  /** The checkout from a pool whose admission is kept until the session closes. */
+  private @Nullable Execution checkout;
+
+  Session(Sessions sessions, boolean autoCommit) {
+    this.sessions = sessions;
+    scheduler = sessions.scheduler();
+    lock = scheduler.lock();
+    gate = new AdmissionGate(this, sessions);
+    admission = gate.admission();
+    transaction = new Transaction(autoCommit);
+  }
+
+  private State state() {
+    if (closed) {
+      return State.CLOSED;
     }
-    if (!started) {
-      if (!hasWaited) {
-        hasWaited = true;
-        sessions.poolWarning.check();
+    return admission.isHeld() ? State.ADMITTED : admission.isWaiting() ? State.WAITING : State.IDLE;
+  }
+
+  /** Returns when the execution may go to the database. Unless this throws, call {@link #end}. */
+  public void begin(Execution execution) throws Refusal {
+    while (true) {
+      Chain chain = execution.chain() == null ? null : routeAgainIfStale(execution);
+      lock.lock();
+      try {
+        sessions.canceller().awaitCancels(this);
+        if (chain != null && !isRoutedByPresentPolicy(execution, chain)) {
+          continue;
+        } else if (enter(execution, chain)) {
+          return;
+        }
+      } finally {
+        lock.unlock();
       }
-      call.beforeWaiting();
-      gate.await(call);
+      execution.beforeWaiting();
+      if (gate.await(execution)) {
+        return;
+      }
     }
   }
 
-  /** Starts the call and says so, or leaves it waiting. */
-  boolean enter(Call call) throws Refusal {
-    sessions.interrupts.await(this);
-    if (call.chain == null || closed) {
-      // On a closed connection the real driver has the right exception.
-      call.chain = null;
-      call.timed = isCommit(call) && admission.wantsSample();
-      executing++;
-      call.state(Call.EXECUTING);
+  /** Returns the chain that the admission needs. Routing may parse SQL, so it runs unlocked. */
+  private Chain routeAgainIfStale(Execution execution) throws Refusal {
+    if (!execution.requireChain().isRoutedBy(scheduler.policy())) {
+      execution.setChain(execution.route());
+    }
+    Execution source = admissionSource(execution);
+    if (!source.requireChain().isRoutedBy(scheduler.policy())) {
+      source.setChain(source.route());
+    }
+    return source.requireChain();
+  }
+
+  private boolean isRoutedByPresentPolicy(Execution execution, Chain chain) {
+    return chain.isRoutedBy(scheduler.policy())
+        && execution.requireChain().isRoutedBy(scheduler.policy());
+  }
+
+  /** Returns the execution whose chain the admission follows. */
+  Execution admissionSource(Execution execution) {
+    Execution kept = checkout;
+    return kept != null && scheduler.policy().ruleThatQueuesBySql() == null ? kept : execution;
+  }
+
+  /** Returns whether the execution has started. If not, it waits. */
+  private boolean enter(Execution execution, @Nullable Chain chain) throws Refusal {
+    if (chain == null || closed) {
+      // On a closed connection, the real driver has the right exception to throw.
+      execution.setChain(null);
+      open.started(execution);
+      execution.start(isCommit(execution) && admission.wantsSample(), scheduler.clock());
       return true;
     }
-    call.checkNotStopped();
-    sessions.watch.add(this);
-    call.id = call.id == 0 ? sessions.nextId() : call.id;
-    Chain chain = sessions.check(call);
-    chain = kept == null ? chain : keptOr(chain);
-    if (admission.isWaiting()) {
-      gate.follow(call, chain);
+    execution.checkNotStopped();
+    sessions.monitor().watch(idle);
+    sessions.events().arrived(execution);
+    if (checkout != null && admissionSource(execution) == execution) {
+      // If a reload added a rule on SQL, stop holding one admission for the whole connection.
+      checkout = null;
+    }
+    if (state() == State.WAITING) {
+      gate.follow(execution, chain);
       return false;
     }
-    Hold own = holdBy(Thread.currentThread());
-    if (admission.isHeld() && !runsUnderAdmission(chain)) {
-      release();
+    useFromCurrentThread();
+    if (state() == State.ADMITTED && runsUnderAdmission(chain)) {
+      start(execution);
+      return true;
     }
-    if (!admission.isHeld()) {
-      if (!gate.admit(call, chain, own)) {
-        return false;
-      }
-      admittedAt = scheduler.now();
+    Chain last = admission.chain();
+    boolean countsForRates = !(transaction.isOpen() && last != null && last.hasSameQueues(chain));
+    release();
+    if (!gate.admit(execution, chain, countsForRates)) {
+      return false;
     }
-    start(call);
+    admitted(execution);
     return true;
   }
 
   /** A commit is free, but its time in the database says as much about load as any statement's. */
-  private static boolean isCommit(Call call) {
-    return call.sql.transactionEffect() == TransactionEffect.END;
-  }
-
-  /** A policy that has come to queue by SQL ends the keeping, and each statement has its chain. */
-  private Chain keptOr(Chain own) {
-    boolean keeps = kept != null && scheduler.policy().ruleThatQueuesBySql() == null;
-    kept = keeps ? scheduler.current(Objects.requireNonNull(kept), null) : null;
-    return kept == null ? own : kept;
+  private static boolean isCommit(Execution execution) {
+    return execution.sql().transactionEffect() == TransactionEffect.END;
   }
 
   private boolean runsUnderAdmission(Chain chain) {
-    if (kept != null) {
+    if (checkout != null) {
       return true;
     }
-    Chain held = admission.chain();
-    boolean same = held != null && held.hasSameQueues(chain);
-    if (transaction.isPinned() || executing > 0) {
-      if (!same) {
+    boolean sameQueues = admission.requireChain().hasSameQueues(chain);
+    if (transaction.isPinned() || open.isExecuting()) {
+      if (!sameQueues) {
         scheduler.extend(admission, chain);
       }
       return true;
     }
-    return same && scheduler.now() - admittedAt < sessions.idleTimeout;
+    return sameQueues && scheduler.clock().now() - admittedAt < sessions.idleTimeout();
   }
 
-  /** The admission is held, and the call goes to the database. */
-  void start(Call call) {
-    if (!booking.unfinished) {
-      openedBy = call.id;
+  /** The session has got a new admission, for this execution. */
+  void admitted(Execution execution) {
+    sessions.monitor().watch(idle);
+    admittedAt = scheduler.clock().now();
+    start(execution);
+  }
+
+  void rerouted(Execution waiter, Chain chain) {
+    admissionSource(waiter).setChain(chain);
+  }
+
+  private void start(Execution execution) {
+    if (!mayHoldLocks()) {
+      openedBy = execution.id();
     }
-    executing++;
-    used = true;
-    transaction.starting(call.sql);
-    call.timed = admission.wantsSample();
-    call.startedAt = Deadlines.applyTo(call) ? scheduler.readClock() : scheduler.now();
-    makeCurrent(call);
-    call.state(Call.EXECUTING);
-    book();
+    idle.markUsed();
+    transaction.starting(execution.sql());
+    open.started(execution);
+    execution.start(admission.wantsSample(), scheduler.clock());
   }
 
   /**
    * The real driver has returned or thrown.
    *
-   * @param nanos its time in the database if it {@linkplain Call#isTimed is timed}, or negative
+   * @param nanos its time in the database if it {@linkplain Execution#isSampled is sampled}, and
+   *     otherwise negative
    */
-  public void end(Call call, Outcome outcome, long nanos) {
-    long fingerprint = nanos < 0 ? 0 : call.sql.fingerprint();
+  public void end(Execution execution, Outcome outcome, long nanos) {
+    SqlFacts sql = execution.sql();
+    long fingerprint = nanos < 0 ? 0 : sql.fingerprint();
+    boolean failed = outcome == Outcome.FAILED || outcome == Outcome.NOT_RUN;
     lock.lock();
     try {
-      sessions.interrupts.await(this);
-      executing--;
-      boolean failed = outcome == Outcome.FAILED || outcome == Outcome.NOT_RUN;
+      sessions.canceller().awaitCancels(this);
+      open.returned();
+      execution.returned(failed);
       if (outcome != Outcome.NOT_RUN) {
-        transaction.ended(call.sql, failed);
+        transaction.ended(sql, failed);
       }
-      if (!failed && call.sql.lockEffect() != LockEffect.NONE) {
-        transaction.countLocks(call.sql);
-        if (!closed) {
-          holdBy(Thread.currentThread());
-        }
+      if (!failed && sql.lockEffect() != LockEffect.NONE && !closed) {
+        transaction.countLocks(sql);
+        useFromCurrentThread();
       }
-      if (call.chain != null || isCommit(call)) {
-        used = true;
+      if (execution.chain() != null || isCommit(execution)) {
+        idle.markUsed();
         admission.ended(fingerprint, nanos);
-        if (overlapped != null) {
-          overlapped.remove(call);
-        }
       }
-      if (call.trouble != null && !failed && !call.sql.isPlainRead()) {
-        // The stop came too late: the write is done, and must not be reported as failed.
-        call.trouble.stop = null;
-      }
-      if (outcome == Outcome.RESULT && call.chain != null && !call.discarded) {
-        openResult(call);
+      if (outcome == Outcome.RESULT
+          && execution.chain() != null
+          && !execution.isStatementClosed()) {
+        open.resultOpened(execution);
+        execution.setFetcher(admission.isHeld() ? Thread.currentThread() : null);
       } else {
-        call.state(Call.OVER);
+        close(execution);
       }
-      settle();
     } finally {
       lock.unlock();
     }
   }
 
-  private void openResult(Call call) {
-    openResults++;
-    enliven(call);
-    call.state(Call.RESULT_OPEN);
-    if (current == call && call.stopped() == null) {
-      call.fetcher(Thread.currentThread());
-    }
-  }
-
-  /** The call's results have all ended, or its statement is closed or run again. */
-  public void finish(Call call) {
-    if (call.isOver()) {
+  /** The execution's results have all ended, or its statement is closed or run again. */
+  public void finish(Execution execution) {
+    if (execution.isOver()) {
       return;
     }
     lock.lock();
     try {
-      sessions.interrupts.await(this);
-      call.discarded = true;
-      if (call.isWaiting()) {
-        gate.giveUp(call, Messages.cancelled("its statement was closed"));
-      } else if (call.state() == Call.RESULT_OPEN) {
-        openResults--;
-        liveResults -= call.era == era ? 1 : 0;
-        call.era = -1;
-        call.fetcher(null);
-        call.state(Call.OVER);
-        settle();
+      sessions.canceller().awaitCancels(this);
+      execution.markStatementClosed();
+      if (execution.isWaiting()) {
+        gate.giveUp(execution, Messages.cancelled("its statement was closed"));
+      } else if (execution.state() == Execution.State.RESULT_OPEN) {
+        close(execution);
       }
     } finally {
       lock.unlock();
     }
   }
 
-  /** A call that was over has turned out to have another result. */
-  public void reopen(Call call) {
-    lock.lock();
-    try {
-      if (call.isOver() && call.chain != null && !closed) {
-        openResult(call);
-        goOn(call);
-      }
-    } finally {
-      lock.unlock();
+  private void close(Execution execution) {
+    open.ended(execution);
+    releaseIfUnneeded();
+    if (admission.isHeld() && execution.chain() != null) {
+      lastEnded = execution;
     }
+  }
+
+  /** An execution that was over has turned out to have another result. */
+  public void reopen(Execution execution) throws Refusal {
+    lock.run(
+        () -> {
+          if (execution.isOver() && execution.chain() != null && !closed) {
+            open.resultOpened(execution);
+          }
+        });
+    resume(execution);
+  }
+
+  /** Handles a fetch by another thread than before, or of a result that has lost its admission. */
+  void resume(Execution execution) throws Refusal {
+    while (execution.stopped() == null && execution.state() == Execution.State.RESULT_OPEN) {
+      Execution source = admissionSource(execution);
+      Chain known = source.requireChain();
+      Chain chain = known.isRoutedBy(scheduler.policy()) ? known : source.route();
+      if (lock.get(() -> tryResume(execution, chain))) {
+        break;
+      }
+    }
+    Refusal stop = execution.stopped();
+    if (stop != null) {
+      throw stop;
+    }
+  }
+
+  private boolean tryResume(Execution execution, Chain chain) {
+    if (!chain.isRoutedBy(scheduler.policy())) {
+      return false;
+    }
+    if (execution.state() != Execution.State.RESULT_OPEN || state() == State.WAITING || closed) {
+      return true;
+    }
+    sessions.monitor().watch(idle);
+    useFromCurrentThread();
+    if (state() == State.IDLE) {
+      gate.overdraw(chain);
+      admittedAt = scheduler.clock().now();
+    }
+    idle.markUsed();
+    open.resumed(execution);
+    return true;
   }
 
   /**
-   * A fetch that can't go ahead unnoticed: by another thread, or of a result that lost its slot.
+   * The caller cancels. Returns whether that ended a wait; anything else is for the real driver.
    */
-  void resume(Call call) throws Refusal {
-    if (call.isOver() && call.stopped() == null) {
-      return;
-    }
-    lock.lock();
-    try {
-      Refusal stop = call.stopped();
-      if (stop != null) {
-        throw stop;
-      }
-      if (call.state() == Call.RESULT_OPEN && !closed) {
-        goOn(call);
-      }
-    } finally {
-      lock.unlock();
-    }
+  public boolean cancel(Execution execution) {
+    return lock.get(() -> sessions.canceller().cancelForCaller(execution));
   }
 
-  private void goOn(Call call) {
-    if (admission.isWaiting() || call.chain == null) {
-      return;
-    }
-    sessions.watch.add(this);
-    holdBy(Thread.currentThread());
-    if (!admission.isHeld()) {
-      Chain chain = keptOr(scheduler.current(call.chain, call.sql));
-      gate.overdraw(chain, false);
-      admittedAt = scheduler.now();
-    }
-    used = true;
-    enliven(call);
-    makeCurrent(call);
-    call.fetcher(Thread.currentThread());
-    book();
-  }
-
-  /** The caller cancels. Says whether that ended a wait; anything else is for the real driver. */
-  public boolean cancel(Call call) {
-    lock.lock();
-    try {
-      if (call.isWaiting()) {
-        gate.giveUp(call, Messages.cancelled("Statement.cancel was called"));
-        return true;
-      }
-      if (call.state() == Call.NEW || call.state() == Call.EXECUTING) {
-        call.trouble().cancelled = true;
-        call.trouble().nextInterrupt = scheduler.readClock() + Scheduler.TICK;
-      }
-      return false;
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  /** Ends whatever waits on this connection, and says whether anything did. */
+  /** Ends whatever waits on this connection, and returns whether anything did. */
   public boolean cancelWaits(String cause) {
-    lock.lock();
-    try {
-      return gate.giveUpAll(cause);
-    } finally {
-      lock.unlock();
-    }
+    return lock.get(() -> gate.giveUpAll(cause));
   }
 
-  /** Where the call stands while it waits; afterwards what its caller should know, if anything. */
-  public @Nullable String warning(Call call) {
-    if (!call.isWaiting() && call.trouble == null) {
-      return null;
-    }
-    lock.lock();
-    try {
-      return call.isWaiting() ? Messages.waiting(call, sessions) : call.trouble().warning;
-    } finally {
-      lock.unlock();
-    }
+  /**
+   * Returns where the execution stands while it waits, and afterwards any warning for its caller.
+   */
+  public @Nullable String warning(Execution execution) {
+    String waiting = execution.isWaiting() ? sessions.views().describeWait(execution) : null;
+    return waiting != null ? waiting : execution.warning();
   }
 
-  public void clearWarning(Call call) {
-    Trouble trouble = call.trouble;
-    if (trouble != null) {
-      trouble.warning = null;
-    }
+  /** Ends an execution that has begun and runs nothing, and keeps its admission until the close. */
+  public void keep(Execution execution) {
+    lock.run(
+        () -> {
+          checkout = execution;
+          open.returned();
+          close(execution);
+        });
   }
 
-  /** Ends a call that has begun and runs nothing, and keeps its admission until the close. */
-  public void keep(Call call) {
-    lock.lock();
-    try {
-      kept = call.chain;
-      executing--;
-      call.state(Call.OVER);
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  /** For the thread that uses the connection, which is the only one to change it. */
+  /** Only the thread that uses the connection changes this, and so it may ask without the lock. */
   public boolean autoCommit() {
     return transaction.autoCommit();
   }
 
   public void setAutoCommit(boolean on) {
-    lock.lock();
-    try {
-      transaction.setAutoCommit(on);
-      settle();
-    } finally {
-      lock.unlock();
-    }
+    lock.run(
+        () -> {
+          transaction.setAutoCommit(on);
+          releaseIfUnneeded();
+        });
   }
 
-  /** The transaction is over, though no call said so. */
+  /** The transaction is over, though no execution said so. */
   public void transactionEnded() {
-    lock.lock();
-    try {
-      transaction.end();
-      settle();
-    } finally {
-      lock.unlock();
-    }
+    lock.run(
+        () -> {
+          transaction.end();
+          releaseIfUnneeded();
+        });
   }
 
   /** Gives the admission back whatever is open, as if it had been idle for too long. */
   public void giveBack() {
-    lock.lock();
-    try {
-      release();
-    } finally {
-      lock.unlock();
-    }
+    lock.run(this::takeBack);
   }
 
-  /** An attempt at a session lock has answered that it did not get it. */
+  /** An attempt at a session lock has answered that it did not get the lock. */
   public void lockNotTaken() {
-    lock.lock();
-    try {
-      transaction.dropLock();
-      book();
-    } finally {
-      lock.unlock();
-    }
+    lock.run(transaction::dropLock);
   }
 
   public void close() {
     lock.lock();
     try {
-      closed = true;
       gate.giveUpAll("its connection was closed");
+      closed = true;
       release();
-      sessions.holds.detach(booking);
-      sessions.watch.closed(this);
+      sessions.leave(thread, this);
+      thread = null;
+      sessions.monitor().forget(idle);
     } finally {
       lock.unlock();
     }
   }
 
-  /** Whether it has anything open in the database that may hold locks. */
-  boolean isUnfinished() {
-    return openResults > 0
+  void takeBack() {
+    open.dropResults();
+    release();
+  }
+
+  private void releaseIfUnneeded() {
+    if (!open.keepAdmission() && !transaction.isOpen() && checkout == null) {
+      release();
+    }
+  }
+
+  private void release() {
+    if (admission.isHeld()) {
+      open.watchFetches();
+      lastEnded = null;
+      gate.release();
+    }
+  }
+
+  /** The holder of an admission is the thread that last executed or fetched under it. */
+  private void useFromCurrentThread() {
+    if (thread == null || thread.thread() != Thread.currentThread()) {
+      sessions.leave(thread, this);
+      thread = sessions.join(Thread.currentThread(), this);
+      open.watchFetches();
+    }
+  }
+
+  /** Returns whether it has anything open in the database that may hold locks. */
+  boolean mayHoldLocks() {
+    return open.hasResults()
         || transaction.isOpen()
         || transaction.isPinned()
         || transaction.mayBeNested();
   }
 
-  private void settle() {
-    if (executing == 0 && liveResults == 0 && !transaction.isOpen() && kept == null) {
-      release();
-    } else {
-      book();
-    }
+  boolean isPinned() {
+    return transaction.isPinned();
   }
 
-  private void enliven(Call call) {
-    if (call.era != era) {
-      call.era = era;
-      liveResults++;
-    }
+  long openedBy() {
+    return openedBy;
   }
 
-  /** A result that was forgotten would otherwise keep the slot of every later statement too. */
-  void takeBack() {
-    era = (era + 1) & Integer.MAX_VALUE;
-    liveResults = 0;
-    release();
+  Admission admission() {
+    return admission;
   }
 
-  void release() {
-    if (admission.isHeld()) {
-      if (current != null) {
-        current.fetcher(null);
-        current = null;
-      }
-      scheduler.release(admission);
-      book();
-      gate.repay();
-    } else {
-      book();
-    }
+  AdmissionGate gate() {
+    return gate;
   }
 
-  private void makeCurrent(Call call) {
-    Call previous = current;
-    if (previous != null && previous != call) {
-      previous.fetcher(null);
-      if (previous.state() == Call.EXECUTING) {
-        overlapped = overlapped == null ? new ArrayList<>(1) : overlapped;
-        overlapped.add(previous);
-      }
-    }
-    current = call;
+  OpenExecutions open() {
+    return open;
   }
 
-  /** The calls that execute under the admission, or else the one that did so last. */
-  List<Call> calls() {
-    if (current == null) {
-      return List.of();
-    }
-    if (overlapped == null || overlapped.isEmpty()) {
-      return List.of(current);
-    }
-    List<Call> calls = new ArrayList<>(overlapped);
-    calls.add(current);
-    return calls;
+  @Nullable Execution lastEnded() {
+    return lastEnded;
   }
 
-  private Hold holdBy(Thread thread) {
-    Hold hold = booking.hold;
-    if (hold == null || hold.thread != thread) {
-      hold = sessions.holds.move(booking, thread);
-      book();
-    }
-    return hold;
-  }
-
-  /** Brings its thread's counts up to date. */
-  private void book() {
-    booking.set(admission.isHeld() && admission.hasSlots(), isUnfinished());
+  ThreadSessions thread() {
+    return Objects.requireNonNull(thread);
   }
 }

@@ -1,134 +1,107 @@
 package io.sluice.internal.session;
 
-import io.sluice.SluiceListener;
-import io.sluice.internal.policy.Policy;
-import io.sluice.internal.queue.Chain;
-import io.sluice.internal.queue.QueueInstance;
 import io.sluice.internal.queue.Refusal;
-import io.sluice.internal.queue.Refusal.Reason;
 import io.sluice.internal.queue.Scheduler;
-import java.util.List;
-import java.util.Objects;
+import io.sluice.internal.support.Nanos;
+import java.util.IdentityHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What the sessions of one scheduler share. Methods expect the scheduler's lock, but for {@link
- * #open}.
- */
+/** Opens the sessions of one scheduler, and holds what they share. Public methods take the lock. */
 public final class Sessions {
-  final Scheduler scheduler;
-  final Watch watch;
-  final Interrupts interrupts;
-  final ThreadHolds holds = new ThreadHolds();
-  final PoolWarning poolWarning = new PoolWarning();
+  private final Scheduler scheduler;
+  private final StatementEvents events;
+  private final SessionMonitor monitor;
+  private final Canceller canceller;
 
-  long idleTimeout;
-  long transactionQueueTimeout;
-
-  private @Nullable Consumer<Notice> notices;
-  private long ids;
-  private long rejected;
-  private long wouldReject;
+  /** A thread-local would keep Sluice's class loader alive in a container's threads. */
+  private final IdentityHashMap<Thread, ThreadSessions> byThread = new IdentityHashMap<>();
 
   /**
-   * @param interrupter runs requests to stop a call, which may block
-   * @param wakeSweeper called, under the lock, when {@link #sweep} is due sooner than it last said
+   * @param lastId the ids of statements follow this number
+   * @param consumer gets each event under the lock
+   * @param cancelExecutor runs the cancels of statements in the database, which may block
+   * @param wakeSweeper runs, under the lock, when {@link #sweep} is due sooner than it last said
    */
-  public Sessions(Scheduler scheduler, Executor interrupter, Runnable wakeSweeper) {
+  public Sessions(
+      Scheduler scheduler,
+      long lastId,
+      Consumer<StatementEvent> consumer,
+      Executor cancelExecutor,
+      Runnable wakeSweeper) {
     this.scheduler = scheduler;
-    watch = new Watch(this, scheduler, wakeSweeper);
-    interrupts = new Interrupts(this, scheduler, interrupter);
-    readTimeouts(scheduler.policy());
+    events = new StatementEvents(scheduler, lastId, consumer);
+    monitor = new SessionMonitor(this, wakeSweeper);
+    canceller = new Canceller(scheduler, events, cancelExecutor);
   }
 
   public Session open(boolean autoCommit) {
     return new Session(this, autoCommit);
   }
 
-  public void apply(Policy policy) {
-    readTimeouts(policy);
-    scheduler.apply(policy);
-  }
-
-  private void readTimeouts(Policy policy) {
-    idleTimeout = Chain.nanos(policy.idleTimeout());
-    transactionQueueTimeout = Math.max(0, Chain.nanos(policy.transactionQueueTimeout()));
-  }
-
-  /** Statements that a {@code deny} rule, or the lack of a rule, has refused. */
+  /** Returns the number of statements that a {@code deny} rule, or the lack of a rule, refused. */
   public long rejected() {
-    return rejected;
+    return scheduler.lock().get(events::rejected);
   }
 
-  /** Statements that would have been refused so, but for a dry run. */
+  /** Returns the number of statements that would have been rejected, but for a dry run. */
   public long wouldReject() {
-    return wouldReject;
+    return scheduler.lock().get(events::wouldReject);
   }
 
-  /** Makes the ids of statements follow this number. Call before any session is open. */
-  public void numberFrom(long base) {
-    ids = base;
-  }
-
-  /** Gives each notice to the consumer, under the lock. Call before any session is open. */
-  public void noticesTo(Consumer<Notice> consumer) {
-    notices = consumer;
-  }
-
-  void tell(SluiceListener.Kind kind, Call call, @Nullable QueueInstance queue, String message) {
-    if (notices != null) {
-      notices.accept(Notice.of(kind, call, queue, message));
-    }
-  }
-
-  /** Tells of a refusal, and returns it. */
-  Refusal refuse(Call call, @Nullable QueueInstance queue, Refusal refusal) {
-    tell(SluiceListener.Kind.REFUSED, call, queue, String.valueOf(refusal.getMessage()));
-    return refusal;
-  }
-
-  long nextId() {
-    return ++ids;
-  }
-
-  /** The call's chain under the current policy, unless that rejects it. */
-  Chain check(Call call) throws Refusal {
-    Chain routed = Objects.requireNonNull(call.chain);
-    Chain chain = scheduler.current(routed, call.sql.isFree() ? null : call.sql);
-    if (chain != routed) {
-      call.chain = chain;
-    }
-    String rejection = chain.route().rejection();
-    if (rejection != null) {
-      if (scheduler.policy().enforce()) {
-        rejected++;
-        throw refuse(call, null, new Refusal(Reason.QUERY_REJECTED, rejection));
-      }
-      wouldReject++;
-      tell(SluiceListener.Kind.WOULD_REFUSE, call, null, Reason.QUERY_REJECTED + ": " + rejection);
-    }
-    return chain;
-  }
-
-  /** Does what time has made due. Returns the nanoseconds until it must be called again. */
+  /** Does what time has made due, and returns the nanoseconds until it must be called again. */
   public long sweep() {
-    return watch.sweep();
+    return monitor.sweep();
   }
 
-  /** Ends a call that waits, executes or has a result open. Its caller gets the refusal. */
-  public void stop(Call call, Refusal refusal) {
-    interrupts.stop(call, refusal);
+  /** Ends an execution that waits, executes or has a result open. Its caller gets the refusal. */
+  public void stop(Execution execution, Refusal refusal) {
+    scheduler.lock().run(() -> canceller.stop(execution, refusal));
   }
 
-  /** Every statement that holds an admission, then every one that waits. */
-  public List<CallState> describe() {
-    return Census.describe(scheduler, watch.watched());
+  public SessionViews views() {
+    return new SessionViews(this);
   }
 
-  /** The call that {@link #describe} shows under this id. */
-  public @Nullable Call find(long id) {
-    return Census.find(scheduler, watch.watched(), id);
+  Scheduler scheduler() {
+    return scheduler;
+  }
+
+  StatementEvents events() {
+    return events;
+  }
+
+  SessionMonitor monitor() {
+    return monitor;
+  }
+
+  Canceller canceller() {
+    return canceller;
+  }
+
+  long idleTimeout() {
+    return Nanos.of(scheduler.policy().idleTimeout());
+  }
+
+  @Nullable ThreadSessions of(Thread thread) {
+    return byThread.get(thread);
+  }
+
+  ThreadSessions join(Thread thread, Session session) {
+    ThreadSessions joined = byThread.computeIfAbsent(thread, ThreadSessions::new);
+    joined.add(session);
+    return joined;
+  }
+
+  void leave(@Nullable ThreadSessions thread, Session session) {
+    if (thread != null && !thread.remove(session)) {
+      byThread.remove(thread.thread());
+    }
+  }
+
+  /** Returns whether nothing is remembered of any session. */
+  boolean isEmpty() {
+    return byThread.isEmpty() && monitor.isEmpty();
   }
 }

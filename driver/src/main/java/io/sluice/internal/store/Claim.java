@@ -1,16 +1,12 @@
 package io.sluice.internal.store;
 
-import static io.sluice.internal.store.Timing.earlier;
-
+import io.sluice.internal.limit.Limit;
 import io.sluice.internal.queue.Admission;
-import io.sluice.internal.queue.Chain;
-import io.sluice.internal.queue.Demand;
-import io.sluice.internal.queue.Demand.Want;
-import io.sluice.internal.queue.Fleet;
-import io.sluice.internal.queue.Newcomers;
+import io.sluice.internal.queue.Link;
 import io.sluice.internal.queue.QueueInstance;
-import io.sluice.internal.queue.Scheduler;
-import io.sluice.internal.queue.SharedQueue;
+import io.sluice.internal.queue.SlotSource;
+import io.sluice.internal.support.CachedClock;
+import io.sluice.internal.support.Nanos;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,35 +15,30 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * This process's part in one shared instance.
+ * This process's part in one shared instance, and that instance's source of slots.
  *
  * <p>The limit is exact because of one rule: nothing starts unless {@code running < held}, and the
  * store never counts fewer slots for this process than {@code held}. A report lowers {@code held}
  * before it is sent, and only a grant made on the latest report raises it. So it does not matter
- * which calls, replies and notifications get lost, repeated or overtaken.
+ * which requests, replies and notifications get lost, repeated or overtaken.
  *
- * <p>The order is kept by the reuse window. A grant opens it, and until it closes, as many
- * statements as were granted may run at once without asking. While others wait nothing extends it,
- * and slots from before it are not reused at all. Batch work and queues with a rate reuse nothing,
+ * <p>The reuse window keeps the order. A grant opens it, and until it closes, as many statements as
+ * were granted may run at once without asking. While other processes wait nothing extends it, and
+ * slots from before it are not reused at all. Batch work and queues with a rate reuse nothing,
  * since the store has to count each of their admissions.
  */
-final class Claim implements Fleet.Quota {
-  private static final double LOAD_MEMORY = 2e9;
-
+final class Claim implements SlotSource {
   private final Leases leases;
-  private final Scheduler scheduler;
+  private final CachedClock clock;
   private final QueueInstance instance;
-  final SharedQueue queue;
-  final long key;
-
+  private final SharedLimit limit;
+  private final long key;
   private int held;
 
+  // The reuse window: when it closes, how many slots it covers, and how many of them are in use.
   private long reuseUntil;
-
-  /** How many slots the window lends, and how many of them are in use. */
-  private int lent;
-
-  private int borrowed;
+  private int reusable;
+  private int reusableInUse;
 
   /** Whether a slot has been reused since the latest report. If not, spare ones are given back. */
   private boolean reused;
@@ -56,104 +47,124 @@ final class Claim implements Fleet.Quota {
   private long sequence = -1;
   private long reportedAt;
   private boolean reportedEmpty = true;
-  private final Map<Long, Want> ungranted = new HashMap<>();
+  private boolean changedSinceReport;
+  private final Map<Long, SlotRequest> ungranted = new HashMap<>();
   private int grants;
 
-  /** Waiters that have a grant and have yet to take it. Empty whenever the lock is free. */
-  private final Set<Admission> named = new LinkedHashSet<>();
+  /** The waiters that have a grant and have yet to take it. Empty whenever the lock is free. */
+  private final Set<Admission> granted = new LinkedHashSet<>();
 
   // The latest answer.
+  private RemoteUsage remote = RemoteUsage.NONE;
   private boolean contended;
   private boolean full;
   private boolean fullForBatch;
   private long pollAt;
   private long servedAt;
-  private boolean setsLimit;
 
-  /** The slots in use, averaged over the last seconds. */
-  private double load;
+  /** Whether the store counts something for it, or has yet to hear of it. */
+  private boolean active;
 
-  private boolean dirty;
-
-  /** Whether {@link Leases} has it on its list. */
-  boolean active;
-
-  Claim(Leases leases, Scheduler scheduler, SharedQueue queue) {
+  Claim(Leases leases, CachedClock clock, QueueInstance instance) {
     this.leases = leases;
-    this.scheduler = scheduler;
-    this.queue = queue;
-    instance = queue.instance();
-    key = Keys.of(instance.spec().id(), instance.key());
-    reuseUntil = scheduler.now();
-    reportedAt = reuseUntil - Timing.REUSE;
+    this.clock = clock;
+    this.instance = instance;
+    limit = new SharedLimit(instance);
+    key = NameHash.of(instance.spec().id(), instance.key());
+    reuseUntil = clock.now();
+    reportedAt = reuseUntil - ProtocolTimes.REUSE;
+  }
+
+  /** Returns the claim of a link's instance, or null if that is not shared. */
+  static @Nullable Claim of(Link link) {
+    return link.instance().source() instanceof Claim claim ? claim : null;
   }
 
   @Override
-  public boolean allows(Admission admission, boolean batch) {
+  public int limit(int own) {
+    return leases.shareOf(limit.whole(own));
+  }
+
+  @Override
+  public int rate(int whole) {
+    return leases.shareOf(whole);
+  }
+
+  @Override
+  public boolean allows(@Nullable Admission waiter, boolean batch) {
     if (leases.isAway()) {
-      return leases.admitsWhileAway();
+      return !choosesNext();
     }
-    return isNamed(admission) || (!batch && spare(scheduler.readClock()) > named.size());
-  }
-
-  private boolean isNamed(Admission admission) {
-    return !named.isEmpty() && named.contains(admission) && instance.running() < held;
+    return hasGrant(waiter) || (!batch && spare(clock.read()) > granted.size());
   }
 
   @Override
-  public @Nullable Admission granted() {
-    if (!named.isEmpty()) {
-      for (Admission admission : named) {
-        if (queue.isAt(admission) && isNamed(admission)) {
-          return admission;
-        }
+  public boolean isUndecided(boolean batch) {
+    return choosesNext() && !isFull(batch);
+  }
+
+  @Override
+  public boolean choosesNext() {
+    return !leases.runsAlone();
+  }
+
+  /** Batch work only ever starts on a grant of its own. */
+  @Override
+  public @Nullable Admission next() {
+    for (Admission waiter : granted) {
+      if (waiter.isInRoomOf(instance) && hasGrant(waiter)) {
+        return waiter;
       }
     }
-    return null;
-  }
-
-  /** The free slots that may be reused now. */
-  private int spare(long now) {
-    if (now - reuseUntil >= 0 || instance.spec().rate() != null) {
-      return 0;
-    }
-    return Math.max(0, Math.min(held - instance.running(), lent - borrowed));
-  }
-
-  /** The spare slots that are worth keeping: one that is needed elsewhere is not kept idle. */
-  private int kept(long now) {
-    return contended && !queue.hasInteractiveWaiter() ? 0 : spare(now);
+    Admission first = (Admission) instance.room().firstInteractive();
+    return first != null && allows(first, false) ? first : null;
   }
 
   @Override
   public void taken(Admission admission) {
-    reused |= named.isEmpty() || !named.remove(admission);
-    borrowed++;
-    if (!dirty) {
+    reused |= granted.isEmpty() || !granted.remove(admission);
+    reusableInUse++;
+    if (!changedSinceReport) {
       changed();
     }
   }
 
   @Override
   public void freed() {
-    borrowed = Math.max(0, borrowed - 1);
+    reusableInUse = Math.max(0, reusableInUse - 1);
     changed();
   }
 
   @Override
   public void changed() {
-    dirty = true;
-    leases.changed(this);
+    changedSinceReport = true;
+    leases.changed(this, !active);
+    active = true;
   }
 
   @Override
-  public boolean isFull(boolean batch) {
-    return batch ? fullForBatch : full;
+  public int heldElsewhere() {
+    return remote.held();
   }
 
   @Override
-  public boolean isContended() {
-    return contended;
+  public int waitingElsewhere() {
+    return remote.waiting();
+  }
+
+  @Override
+  public boolean isOverRate() {
+    return remote.overRate();
+  }
+
+  @Override
+  public boolean isExhausted() {
+    return instance.runningAnywhere() >= instance.limit();
+  }
+
+  @Override
+  public Limit.@Nullable Load load(int running, int waiting) {
+    return choosesNext() ? limit.load(running, waiting, remote) : null;
   }
 
   @Override
@@ -161,74 +172,119 @@ final class Claim implements Fleet.Quota {
     return active;
   }
 
-  /** When the store must next hear of it, heartbeats aside. */
-  long dueAt(long now) {
-    long due = dirty ? reportedAt + Timing.REUSE : now + Chain.FOREVER;
-    int idle = held - instance.running();
-    if (idle > 0) {
-      due = earlier(due, kept(now) < idle ? now : reuseUntil);
+  QueueInstance instance() {
+    return instance;
+  }
+
+  RemoteUsage remote() {
+    return remote;
+  }
+
+  /** Returns whether the store knows it by this key, and a reload has not stopped sharing it. */
+  boolean hasKey(long instanceKey) {
+    return key == instanceKey && instance.source() == this;
+  }
+
+  /** Returns whether the store last said that it has no slot for such a waiter. */
+  boolean isFull(boolean batch) {
+    return batch ? fullForBatch : full;
+  }
+
+  /** Returns whether other processes were last heard to wait. */
+  boolean isContended() {
+    return contended;
+  }
+
+  private boolean hasGrant(@Nullable Admission waiter) {
+    return !granted.isEmpty() && granted.contains(waiter) && instance.running() < held;
+  }
+
+  /** Returns the number of free slots that may be reused now. */
+  private int spare(long now) {
+    if (now - reuseUntil >= 0 || instance.rate() != null) {
+      return 0;
     }
-    if (queue.lacksOnlyGrant() && (spare(now) == 0 || !queue.hasInteractiveWaiter())) {
-      due = earlier(due, isFull(!queue.hasInteractiveWaiter()) ? pollAt : now);
+    return Math.max(0, Math.min(idle(), reusable - reusableInUse));
+  }
+
+  /** Returns the spare slots worth keeping. One that another process needs is not kept idle. */
+  private int worthKeeping(long now) {
+    return contended && !hasInteractiveWaiter() ? 0 : spare(now);
+  }
+
+  private boolean hasInteractiveWaiter() {
+    return instance.room().root().waiting(false) > 0;
+  }
+
+  /** Returns the number of slots that the store counts for this process and nothing runs on. */
+  int idle() {
+    return held - instance.running();
+  }
+
+  /** Returns when the store must next hear of it, apart from heartbeats. */
+  long dueAt(long now) {
+    long due = changedSinceReport ? reportedAt + ProtocolTimes.REUSE : now + Nanos.FOREVER;
+    if (idle() > 0) {
+      due = Nanos.earlier(due, worthKeeping(now) < idle() ? now : reuseUntil);
+    }
+    boolean needsGrant =
+        instance.waiting() > 0 && instance.hasFreeSlot() && instance.source() == this;
+    if (needsGrant && (spare(now) == 0 || !hasInteractiveWaiter())) {
+      due = Nanos.earlier(due, isFull(!hasInteractiveWaiter()) ? pollAt : now);
     }
     return due;
   }
 
-  /** Whether a call that is made anyway should carry it. */
+  /** Returns whether a sync that is made anyway should carry its report. */
   boolean isWorthReporting(long now, boolean heartbeat) {
-    return dueAt(now + Timing.REUSE / 4) - now <= Timing.REUSE / 4
-        || (heartbeat && instance.running() > 0);
+    long soon = ProtocolTimes.REUSE / 4;
+    return dueAt(now + soon) - now <= soon || (heartbeat && instance.running() > 0);
   }
 
-  boolean hasIdle() {
-    return held > instance.running();
-  }
-
-  /** Whether its next report gives up a slot that another process waits for. */
+  /** Returns whether its next report gives up a slot that another process waits for. */
   boolean isHandingOver(long now) {
-    return contended && held - instance.running() > kept(now);
+    return contended && idle() > worthKeeping(now);
   }
 
-  StoreCall.Report report(long callSequence, Newcomers.Round round, boolean keepsSpare, long now) {
-    Demand demand = queue.demand(round);
-    held = queue.isShared() ? demand.running() + (keepsSpare && reused ? kept(now) : 0) : 0;
-    load += (demand.running() - load) * Math.min(1, (now - reportedAt) / LOAD_MEMORY);
-    sequence = callSequence;
+  SyncRequest.Report report(
+      long syncSequence, UnconfirmedWaiters.Tally unconfirmed, boolean keepsSpare, long now) {
+    int slots = limit.whole(instance.ownLimit().slots());
+    boolean shared = instance.source() == this;
+    Demand demand =
+        shared ? Demand.of(instance, slots, unconfirmed, now) : Demand.none(instance.spec(), slots);
+    float bid = limit.bid(demand.running(), now - reportedAt);
+    held = demand.running() + (shared && keepsSpare && reused ? worthKeeping(now) : 0);
+    sequence = syncSequence;
     reportedAt = now;
     reportedEmpty = held == 0 && demand.places() == 0;
-    dirty = false;
+    changedSinceReport = false;
     reused = false;
     grants = 0;
     ungranted.clear();
-    for (Want want : demand.wants()) {
-      ungranted.put(want.ticket(), want);
-    }
-    // A head start keeps the limit with one process for long enough to try out another.
-    return new StoreCall.Report(key, held, (float) (setsLimit ? 2 * load + 1 : load), demand);
+    demand.requests().forEach(request -> ungranted.put(request.ticket(), request));
+    return new SyncRequest.Report(key, held, bid, demand);
   }
 
-  void answer(Reply.Answer answer, boolean listening, long now) {
-    queue.hear(answer.elsewhere(), answer.limit(), answer.setsLimit());
+  void hear(SyncReply.Answer answer, boolean listening, long now) {
+    remote = answer.remote();
+    instance.movedElsewhere(remote.sinceMoved());
+    limit.hear(answer);
     contended = answer.contended();
-    setsLimit = answer.setsLimit() && (setsLimit || answer.elsewhere().places() > 0);
     if (!fullForBatch) {
       servedAt = now;
     }
     if (accept(answer.granted(), now) && !contended) {
-      reuseUntil = now + Timing.REUSE;
-      lent = held;
-      borrowed = instance.running();
+      reuseUntil = now + ProtocolTimes.REUSE;
+      reusable = held;
+      reusableInUse = instance.running();
     }
-    long poll =
-        listening
-            ? Timing.POLL_LISTENING
-            : Math.max(Timing.POLL_SOONEST, Math.min(Timing.POLL_LATEST, (now - servedAt) / 4));
+    long poll = ProtocolTimes.pollInterval(listening, now - servedAt);
     pollAt = now + (answer.retryIn() > 0 ? Math.min(poll, answer.retryIn()) : poll);
   }
 
-  /** Takes in grants that another process's call has made. */
-  void overhear(long callSequence, List<Long> tickets, long now) {
-    if (callSequence == sequence) {
+  /** Takes in grants that another process's sync has made. */
+  void overhear(long syncSequence, List<Long> tickets, long now) {
+    if (syncSequence == sequence) {
       contended = true;
       accept(tickets, now);
     }
@@ -236,60 +292,64 @@ final class Claim implements Fleet.Quota {
 
   /** The tickets are all that were granted on the latest report, so some may be known already. */
   private boolean accept(List<Long> tickets, long now) {
-    if (now - reportedAt >= Timing.GRANT_LIFE) {
-      full = false;
-      fullForBatch = false;
-      dirty = true;
+    full = false;
+    fullForBatch = false;
+    if (now - reportedAt >= ProtocolTimes.GRANT_LIFE) {
+      changedSinceReport = true;
       return false;
     }
     for (; grants < tickets.size(); grants++) {
       if (now - reuseUntil >= 0) {
-        reuseUntil = now + Timing.REUSE;
-        lent = 0;
-        borrowed = 0;
+        reuseUntil = now + ProtocolTimes.REUSE;
+        reusable = 0;
+        reusableInUse = 0;
       }
-      lent++;
+      reusable++;
       held++;
       servedAt = now;
-      dirty = true;
-      Want want = ungranted.remove(tickets.get(grants));
-      if (want != null && want.isCurrent()) {
-        named.add(want.admission());
+      changedSinceReport = true;
+      SlotRequest request = ungranted.remove(tickets.get(grants));
+      if (request != null && request.isStillWaiting()) {
+        granted.add(request.admission());
       }
     }
-    full = false;
-    fullForBatch = false;
-    for (Want want : ungranted.values()) {
-      full |= !want.early() && !want.batch();
-      fullForBatch |= !want.early();
+    for (SlotRequest request : ungranted.values()) {
+      full |= !request.early() && !request.batch();
+      fullForBatch |= !request.early();
     }
     return true;
   }
 
-  /** Grants that their waiters could not take become spare. */
+  /** Grants that their waiters could not take become spare slots. */
   void endGrants() {
-    named.clear();
+    granted.clear();
   }
 
-  /** It leaves the list, and what it has heard of the others goes stale. */
-  void rest() {
+  /** What it has heard of the other processes is too old to go by. */
+  void forgetRemote() {
+    remote = RemoteUsage.NONE;
+  }
+
+  void deactivate() {
     active = false;
     contended = false;
-    queue.forgetOthers();
+    forgetRemote();
   }
 
-  /** Whether it has no slot, grant or place, so that its report could tell only of the past. */
+  /**
+   * Returns whether it has no slot, grant or place, so that its report could tell only of the past.
+   */
   boolean isVacant() {
-    return reportedEmpty && !queue.hasPlaces();
+    return reportedEmpty && instance.places() == 0;
   }
 
-  /** Leaves its report to a later call. */
+  /** Leaves its report to a later sync. */
   void postpone() {
-    dirty = true;
+    changedSinceReport = true;
   }
 
-  /** Whether the store has heard all that there is to say, and counts nothing for it. */
+  /** Returns whether the store has heard all that there is to say, and counts nothing for it. */
   boolean isSettled() {
-    return reportedEmpty && !dirty;
+    return reportedEmpty && !changedSinceReport;
   }
 }

@@ -1,5 +1,6 @@
 package io.sluice.internal.store;
 
+import io.sluice.internal.support.Threads;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -24,14 +25,14 @@ public interface Store extends AutoCloseable {
   /** What the other processes have in one instance. */
   record Counts(int running, int waiting, int limit) {}
 
-  /** A process's {@link StoreCall#status}, and its age in nanoseconds. */
+  /** A process's {@link SyncRequest#status}, and its age in nanoseconds. */
   record Shown(String status, long age) {}
 
   /** Where the store is, without credentials. */
   String location();
 
-  /** Returns null, having changed nothing, if the call is out of step: see {@link StoreCall}. */
-  @Nullable Reply exchange(StoreCall call) throws StoreException;
+  /** Returns null, having changed nothing, if the call is out of step: see {@link SyncRequest}. */
+  @Nullable SyncReply exchange(SyncRequest call) throws StoreException;
 
   /**
    * Asks to hear of grants for the next few seconds, and never blocks. This only saves polling: a
@@ -39,7 +40,7 @@ public interface Store extends AutoCloseable {
    *
    * @return for how long it is sure to listen; zero if it does not yet, or can't
    */
-  Duration listen(long process, Listener listener);
+  Duration listen(long process, Listener listener, Threads threads);
 
   /** Null while the store has no policy under this name. */
   @Nullable StoredPolicy policy() throws StoreException;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.sluice.SluiceMetrics;
-import io.sluice.internal.runtime.Engines;
+import io.sluice.internal.runtime.SluiceRuntime;
 import java.lang.management.ManagementFactory;
 import java.sql.Connection;
 import java.util.List;
@@ -63,7 +63,7 @@ class MetricsTest {
       }
 
       site.disconnect();
-      Engines.stopUnused();
+      SluiceRuntime.get().stopUnused();
       assertThat(server.queryNames(name(site, "*"), null)).isEmpty();
       site.connect("ann");
       assertThat(server.getAttribute(queue, "Admitted")).isEqualTo(3L);

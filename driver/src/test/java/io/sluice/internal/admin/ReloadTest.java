@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.SluiceDataSource;
-import io.sluice.internal.runtime.Engines;
+import io.sluice.internal.runtime.SluiceRuntime;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -122,7 +122,7 @@ class ReloadTest {
   }
 
   private static void stopWatching() throws Exception {
-    Engines.stopUnused();
+    SluiceRuntime.get().stopUnused();
     until(
         () ->
             Thread.getAllStackTraces().keySet().stream()

@@ -155,7 +155,8 @@ class ViewsTest {
       }
       site.as("bob", "CREATE TABLE a(v VARCHAR DEFAULT 'hunter2')");
       site.as("bob", "DROP TABLE a");
-      Connection slow = site.hold("ann", "SELECT * FROM t /* job='etl' */");
+      Connection slow =
+          site.hold("ann", "SELECT SUM(v * v) FROM SYSTEM_RANGE(1, 500000) r(v) /* job='etl' */");
       until(() -> site.admin("SLUICE SHOW DRY_RUN").size() == 4);
       slow.close();
 
@@ -170,7 +171,7 @@ class ViewsTest {
       assertThat(findings.get(1).toString()).contains("No schema changes", "DEFAULT ?");
       assertThat(site.as("ann", "SLUICE SHOW DRY_RUN"))
           .extracting("sql")
-          .containsExactly(null, null, null, "SELECT * FROM t");
+          .containsExactly(null, null, null, "SELECT SUM(v * v) FROM SYSTEM_RANGE(?, ?) r(v)");
       assertThat(site.queue("tenant[acme]"))
           .containsEntry("would_wait", 1L)
           .containsEntry("would_refuse", 3L);

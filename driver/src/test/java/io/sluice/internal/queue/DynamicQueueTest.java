@@ -45,10 +45,9 @@ class DynamicQueueTest {
 
       List.copyOf(rig.admissions.keySet()).forEach(rig::end);
       IntStream.range(0, 55).forEach(i -> rig.pass(Duration.ofSeconds(1)));
-      assertThat(rig.scheduler.liveInstances()).hasSize(1);
+      assertThat(rig.scheduler.instances()).hasSize(1);
       IntStream.range(0, 10).forEach(i -> rig.pass(Duration.ofSeconds(1)));
-      assertThat(rig.scheduler.liveInstances()).isEmpty();
-      assertThat(rig.scheduler.instances.dynamic()).isEmpty();
+      assertThat(rig.scheduler.instances()).isEmpty();
     }
   }
 

@@ -9,6 +9,7 @@ import io.sluice.internal.policy.match.Request;
 import io.sluice.internal.policy.read.InvalidPolicyException;
 import io.sluice.internal.sql.SqlFacts;
 import io.sluice.internal.sql.lex.Dialect;
+import io.sluice.internal.support.Nanos;
 import java.util.Map;
 
 /** Short ways to write policies and requests. */
@@ -43,19 +44,19 @@ public final class Fixtures {
 
   public static Chain chain(Policy policy, String who, SqlFacts sql) {
     Request request = request(who);
-    return new Chain(policy, request, policy.route(request, sql));
+    return new Chain(policy, policy.route(request, sql));
   }
 
   /** No slot, place or waiter is left, and no instance but those of queues that have just one. */
   public static void assertNothingLeft(Scheduler scheduler) {
-    for (QueueInstance instance : scheduler.liveInstances()) {
+    for (QueueInstance instance : scheduler.instances()) {
       assertThat(instance.running()).as("slots of %s", instance.name()).isZero();
       assertThat(instance.waiting()).as("waiters of %s", instance.name()).isZero();
-      assertThat(instance.places).as("places of %s", instance.name()).isZero();
-      assertThat(instance.spec().isTemplate() || instance.template.removed)
+      assertThat(instance.places()).as("places of %s", instance.name()).isZero();
+      assertThat(instance.spec().isTemplate() || instance.template().isRemoved())
           .as("%s is remembered", instance.name())
           .isFalse();
     }
-    assertThat(scheduler.sweep()).as("the next alarm").isEqualTo(Chain.FOREVER);
+    assertThat(scheduler.sweep()).as("the next alarm").isEqualTo(Nanos.FOREVER);
   }
 }

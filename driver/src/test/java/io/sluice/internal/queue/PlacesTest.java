@@ -3,6 +3,8 @@ package io.sluice.internal.queue;
 import static io.sluice.internal.queue.Fixtures.oneQueue;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.queue.order.Share;
+import io.sluice.internal.queue.stats.Counter;
 import java.time.Duration;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -108,14 +110,14 @@ class PlacesTest {
       for (int i = 0; i < 100_000; i++) {
         rig.submit("s" + i, "app/" + i);
       }
-      assertThat(rig.scheduler.liveInstances()).hasSize(100_001);
+      assertThat(rig.scheduler.instances()).hasSize(100_001);
       for (int i = 0; i < 99_999; i++) {
         rig.end("s" + i);
       }
       rig.pass(Duration.ofMillis(100));
       rig.pass(Duration.ofMillis(100));
 
-      assertThat(rig.scheduler.liveInstances()).hasSize(2);
+      assertThat(rig.scheduler.instances()).hasSize(2);
       assertThat(rig.queue("t").total(Counter.ADMITTED)).isEqualTo(99_999);
       assertThat(rig.queue("t[99999]").total(Counter.ADMITTED)).isEqualTo(1);
       assertThat(rig.queue("all").total(Counter.QUEUED)).isEqualTo(99_995);
@@ -126,9 +128,12 @@ class PlacesTest {
   void aChainOutlivesTheInstanceThatItRemembers() {
     try (Rig rig = new Rig(oneQueue("'maxConcurrent': 1, 'partitioned': true"))) {
       Chain chain = rig.chain("app/t");
-      assertThat(rig.scheduler.tryAdmit(rig.admission("first"), chain, true)).isTrue();
+      assertThat(
+              rig.scheduler.admit(rig.admission("first", "app/t"), chain, Applicant.ORDINARY, true))
+          .isEqualTo(Decision.RUN);
       rig.run("end first -> ; pass PT1S -> ; pass PT1S -> ; other by app/t -> running");
-      assertThat(rig.scheduler.tryAdmit(rig.admission("second"), chain, true)).isFalse();
+      assertThat(rig.scheduler.decide(chain, Applicant.ORDINARY, true))
+          .isInstanceOf(Decision.Wait.class);
     }
   }
 
@@ -148,10 +153,11 @@ class PlacesTest {
   void aShareLastsAsLongAsItsPlaces() {
     try (Rig rig = new Rig(oneQueue("'maxConcurrent': 2, 'order': 'fair'"))) {
       rig.run("a by ann/x -> running; pass PT1S -> ; pass PT1S ->");
-      Share share = rig.admissions.get("a").links[0].share();
-      assertThat(rig.scheduler.instances.resolve(rig.chain("ann/x"))[0].share()).isSameAs(share);
-      rig.run("end a -> ; pass PT1S -> ; pass PT1S ->");
-      assertThat(rig.scheduler.instances.resolve(rig.chain("ann/x"))[0].share()).isNotSameAs(share);
+      Share share = rig.admissions.get("a").links().get(0).share();
+      rig.run("b by ann/x -> running");
+      assertThat(rig.admissions.get("b").links().get(0).share()).isSameAs(share);
+      rig.run("end a -> ; end b -> ; pass PT1S -> ; pass PT1S -> ; c by ann/x -> running");
+      assertThat(rig.admissions.get("c").links().get(0).share()).isNotSameAs(share);
     }
   }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.internal.policy.InvalidChangeException;
 import io.sluice.internal.policy.Overrides;
 import io.sluice.internal.policy.Policy;
+import io.sluice.internal.queue.stats.Counter;
 import org.junit.jupiter.api.Test;
 
 class PolicyChangeTest {
@@ -106,7 +107,7 @@ class PolicyChangeTest {
       rig.run("x by u/x -> running");
       rig.apply(policy(oneQueue("'maxConcurrent': 1")));
       rig.run("y by u/y -> running; end x -> ; pass PT1S -> ; pass PT1S ->");
-      assertThat(rig.scheduler.liveInstances()).map(QueueInstance::name).containsExactly("q");
+      assertThat(rig.scheduler.instances()).map(QueueInstance::name).containsExactly("q");
     }
   }
 

@@ -1,9 +1,7 @@
 package io.sluice.internal.queue;
 
 import static io.sluice.internal.queue.Fixtures.oneQueue;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Who is next: first come, fair and batch. */
@@ -154,17 +152,6 @@ class QueueOrderTest {
         b1 b2 b3 b4 b5 b6 by ~big -> queued
         end s1 -> b1; end s2 -> b2; end s3 -> b3; end s4 -> b4; end s5 -> b5; end s6 -> s8
         """);
-  }
-
-  @Test
-  void waitersAreListedInteractiveFirstThenByArrival() {
-    try (Rig rig = new Rig(oneQueue("'maxConcurrent': 1, 'order': 'fair'"))) {
-      rig.run("r by a -> running; b1 by ~z -> queued; i1 by z -> queued; b2 by ~a -> queued");
-      rig.run("i2 by a -> queued; i3 by z -> queued");
-      assertThat(rig.admissions.get("i1").waitingAt().waiters())
-          .containsExactlyElementsOf(
-              Stream.of("i1", "i2", "i3", "b1", "b2").map(rig.admissions::get).toList());
-    }
   }
 
   @Test

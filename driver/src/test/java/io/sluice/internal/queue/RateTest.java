@@ -3,6 +3,7 @@ package io.sluice.internal.queue;
 import static io.sluice.internal.queue.Fixtures.oneQueue;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.queue.stats.Counter;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 

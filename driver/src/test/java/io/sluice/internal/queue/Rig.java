@@ -3,6 +3,7 @@ package io.sluice.internal.queue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.internal.policy.Policy;
+import io.sluice.internal.queue.stats.QueueState;
 import io.sluice.internal.sql.SqlFacts;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,25 +27,22 @@ final class Rig implements AutoCloseable {
 
   /** Returns {@code running}, {@code queued} or {@code full}. */
   String submit(String id, String who) {
-    Admission admission = admission(id);
-    Chain chain = chain(who);
-    if (scheduler.tryAdmit(admission, chain, true)) {
+    Decision decision = scheduler.admit(admission(id, who), chain(who), Applicant.ORDINARY, true);
+    if (decision instanceof Decision.Run) {
       return "running";
+    } else if (decision instanceof Decision.Wait) {
+      return "queued";
     }
-    if (scheduler.firstFull(chain, true, false) != null) {
-      admissions.remove(id);
-      return "full";
-    }
-    scheduler.enqueue(admission, chain, true);
-    return "queued";
+    admissions.remove(id);
+    return "full";
   }
 
   Chain chain(String who) {
     return Fixtures.chain(scheduler.policy(), who, SQL);
   }
 
-  Admission admission(String id) {
-    Admission admission = new Admission(new Recorder(id));
+  Admission admission(String id, String who) {
+    Admission admission = new Admission(new Recorder(id, who));
     admissions.put(id, admission);
     return admission;
   }
@@ -74,7 +72,7 @@ final class Rig implements AutoCloseable {
   }
 
   QueueState queue(String name) {
-    return scheduler.describe().stream()
+    return scheduler.views().describe().stream()
         .filter(queue -> queue.name().equals(name))
         .findFirst()
         .orElseThrow();
@@ -126,13 +124,16 @@ final class Rig implements AutoCloseable {
   private final class Recorder implements Admission.Owner {
     private final String id;
 
-    Recorder(String id) {
+    private final String who;
+
+    Recorder(String id, String who) {
       this.id = id;
+      this.who = who;
     }
 
     @Override
-    public SqlFacts waitingSql() {
-      return SQL;
+    public Chain.Source waitingStatement() {
+      return () -> chain(who);
     }
 
     @Override
@@ -141,9 +142,9 @@ final class Rig implements AutoCloseable {
     }
 
     @Override
-    public void refused(Refusal refusal) {
+    public void decided(Decision decision) {
       admissions.remove(id);
-      events.add(id + ":" + refusal.reason());
+      events.add(id + ":" + ((Decision.Reject) decision).refusal().reason());
     }
   }
 }

@@ -3,6 +3,7 @@ package io.sluice.internal.queue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.internal.policy.Route;
+import io.sluice.internal.queue.stats.Counter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -70,11 +71,11 @@ class SchedulerPropertyTest {
     try (Rig rig = new Rig(policy(random, true))) {
       for (int step = 0; step < 600; step++) {
         Map<QueueInstance, Long> before = new HashMap<>();
-        rig.scheduler.liveInstances().forEach(q -> before.put(q, q.running() - overdrafts(q)));
+        rig.scheduler.instances().forEach(q -> before.put(q, q.running() - overdrafts(q)));
         for (String id : act(rig, random, "s" + step)) {
           assertThat(started.add(id)).as("%s starts once", id).isTrue();
         }
-        for (QueueInstance queue : rig.scheduler.liveInstances()) {
+        for (QueueInstance queue : rig.scheduler.instances()) {
           if (queue.running() > queue.limit()) {
             assertThat(queue.running() - overdrafts(queue))
                 .as("%s grows past its limit by overdraft only", queue.name())
@@ -104,13 +105,14 @@ class SchedulerPropertyTest {
     } else if (action < 93) {
       return rig.pass(Duration.ofMillis(random.nextInt(1500)));
     } else if (action < 95) {
-      rig.scheduler.overdraw(rig.admission(id), rig.chain(who(random)), true);
+      String who = who(random);
+      rig.scheduler.admit(rig.admission(id, who), rig.chain(who), Applicant.PINNED, true);
     } else if (action < 98) {
       Admission admission = rig.admissions.get(any(rig, random));
       if (admission.isHeld()) {
         rig.scheduler.extend(admission, rig.chain(who(random)));
       } else {
-        rig.scheduler.rescue(admission, 0);
+        rig.scheduler.overdrawIfStalled(admission, 0);
       }
     } else {
       return rig.apply(Fixtures.policy(policy(random, true)));
@@ -125,16 +127,19 @@ class SchedulerPropertyTest {
     for (Admission admission : rig.admissions.values()) {
       if (admission.holds(queue)) {
         holders++;
-        batchRuns |= admission.chain.batch;
+        batchRuns |= admission.isBatch();
       } else if (admission.isWaiting() && admission.waitingAt() == queue) {
         waiters.add(admission);
       }
     }
     assertThat(queue.running()).isEqualTo(holders);
-    assertThat(queue.waiters()).hasSameSizeAs(waiters).hasSize(queue.waiting());
+    assertThat(rig.scheduler.waiters())
+        .filteredOn(waiter -> waiter.isInRoomOf(queue))
+        .containsExactlyInAnyOrderElementsOf(waiters)
+        .hasSize(queue.waiting());
     if (queue.running() < queue.limit() && !queue.isOverRate()) {
       for (Admission waiter : waiters) {
-        assertThat(waiter.chain.batch && batchRuns)
+        assertThat(waiter.isBatch() && batchRuns)
             .as("a waiter beside a free slot of %s is held by the batch limit", queue.name())
             .isTrue();
       }
@@ -142,7 +147,7 @@ class SchedulerPropertyTest {
   }
 
   private static long overdrafts(QueueInstance queue) {
-    return queue.totals[Counter.OVERDRAFTS.index];
+    return queue.totals().get(Counter.OVERDRAFTS);
   }
 
   private static String any(Rig rig, Random random) {

@@ -61,7 +61,7 @@ class ChangeUnderLoadTest {
     properties.put("user", "sa");
     properties.put("sluice.name", "change-under-load");
     properties.put("sluice.config", FILES.get(0) + ADMIN);
-    Engine engine = Engines.get(new Settings(URL, properties));
+    Engine engine = SluiceRuntime.get().engine(new Settings(URL, properties));
     Logger log = Logger.getLogger("io.sluice");
     log.setLevel(Level.WARNING);
     ExecutorService threads = Executors.newFixedThreadPool(THREADS);
@@ -82,7 +82,7 @@ class ChangeUnderLoadTest {
           LockSupport.parkNanos(50_000);
         }
         String file = FILES.get(random.nextInt(FILES.size())) + ADMIN;
-        engine.operations().replaceFile(PolicyReader.read("file", file, false));
+        engine.policies().replaceFile(PolicyReader.read("file", file, false));
         progress.drainPermits();
         statement.execute("SLUICE " + CHANGES.get(random.nextInt(CHANGES.size())));
         statement.execute("SLUICE RESUME QUEUE a");

@@ -5,8 +5,9 @@ import static io.sluice.internal.session.Client.READ;
 import static io.sluice.internal.session.Client.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.queue.Counter;
+import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
+import io.sluice.internal.queue.stats.Counter;
 import io.sluice.internal.session.Client.Run;
 import io.sluice.internal.session.Session.Outcome;
 import org.junit.jupiter.api.Test;
@@ -46,7 +47,7 @@ class AdmissionSpanTest {
   }
 
   @Test
-  void aFurtherResultTakesTheSlotAgain() {
+  void aFurtherResultTakesTheSlotAgain() throws Refusal {
     try (World world = World.withLimit(1)) {
       Run run = world.client("ann").start("CALL p()").end(Outcome.DONE);
       run.session().reopen(run);
@@ -181,7 +182,7 @@ class AdmissionSpanTest {
         writer.who = "u" + i;
         writer.execute(WRITE);
       }
-      assertThat(writer.session.admission.slots()).hasSize(17);
+      assertThat(writer.session.admission().slots()).hasSize(17);
       assertThat(world.queue("u.first").running()).isEqualTo(1);
     }
   }
@@ -219,7 +220,7 @@ class AdmissionSpanTest {
       assertThat((Throwable) writer.submit("DROP TABLE t").refusal())
           .hasMessageStartingWith("QUERY_REJECTED: ")
           .hasMessageContaining("No DDL");
-      assertThat(world.locked(world.sessions::rejected)).isEqualTo(1);
+      assertThat(world.sessions.rejected()).isEqualTo(1);
     }
   }
 
@@ -247,7 +248,7 @@ class AdmissionSpanTest {
       Run fourth = client.secondThread().await(READ);
       hog.end(Outcome.DONE);
       Worker.until(fourth::isExecuting);
-      assertThat(world.locked(world.sessions::describe)).hasSize(2);
+      assertThat(world.sessions.views().describe()).hasSize(2);
       second.end(Outcome.DONE);
       assertThat(world.running()).isEqualTo(1);
       fourth.end(Outcome.DONE);

@@ -7,6 +7,7 @@ import io.sluice.internal.queue.Fixtures;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.session.Session.Outcome;
 import io.sluice.internal.sql.SqlFacts;
+import io.sluice.internal.support.Nanos;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -20,7 +21,7 @@ final class Client {
   final Session session;
   final Worker worker;
   String who;
-  long timeout = Chain.FOREVER;
+  long timeout = Nanos.FOREVER;
   List<Thread> lenders = List.of();
 
   Client(World world, String who, Session session, Worker worker) {
@@ -81,9 +82,11 @@ final class Client {
     return start(READ).end(Outcome.RESULT);
   }
 
-  final class Run extends Call {
+  final class Run extends Execution {
     final AtomicInteger interrupted = new AtomicInteger();
+    private final String user = who;
     Runnable onInterrupt = () -> {};
+    Runnable onWaiting = () -> {};
     Future<Refusal> begun;
 
     Run(SqlFacts sql, Chain chain) {
@@ -103,7 +106,7 @@ final class Client {
     }
 
     boolean isExecuting() {
-      return state() == EXECUTING;
+      return state() == Execution.State.EXECUTING;
     }
 
     Refusal refusal() {
@@ -136,9 +139,22 @@ final class Client {
     }
 
     @Override
-    protected void interrupt() {
+    protected void cancelInDatabase() {
       interrupted.incrementAndGet();
       onInterrupt.run();
+    }
+
+    @Override
+    public Chain route() {
+      assertThat(world.scheduler.lock().isHeldByCurrentThread())
+          .as("routed under the lock")
+          .isFalse();
+      return Fixtures.chain(world.scheduler.policy(), user, sql());
+    }
+
+    @Override
+    protected void beforeWaiting() {
+      onWaiting.run();
     }
 
     @Override
@@ -147,7 +163,7 @@ final class Client {
     }
 
     @Override
-    protected List<Thread> lenders() {
+    protected List<Thread> parentThreads() {
       return lenders;
     }
   }

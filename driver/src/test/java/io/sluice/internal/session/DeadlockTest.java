@@ -5,11 +5,15 @@ import static io.sluice.internal.session.Client.READ;
 import static io.sluice.internal.session.Client.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.queue.Counter;
+import io.sluice.internal.policy.InvalidChangeException;
+import io.sluice.internal.policy.Overrides;
+import io.sluice.internal.policy.Policy;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
+import io.sluice.internal.queue.stats.Counter;
 import io.sluice.internal.session.Client.Run;
 import io.sluice.internal.session.Session.Outcome;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -74,7 +78,7 @@ class DeadlockTest {
     try (World world = World.withLimit(1)) {
       world.client("blocked by that result").start(WRITE);
       Run run = world.client("ann").prepare(READ);
-      run.replacesOpenResult();
+      run.markReplacesOpenResult();
       run.submit();
       world.passSeconds(10);
       assertThat(run.isExecuting()).isTrue();
@@ -186,7 +190,7 @@ class DeadlockTest {
       for (int i = 0; i < 3; i++) {
         Run nested = client.secondConnection().query();
         assertThat(nested.session().warning(nested)).startsWith("OVERDRAFT: ").contains("\"q\"");
-        nested.session().clearWarning(nested);
+        nested.clearWarning();
         assertThat(nested.session().warning(nested)).isNull();
       }
       assertThat(client.secondConnection().submit(READ).refusal().reason())
@@ -206,6 +210,84 @@ class DeadlockTest {
       client.query();
       assertThat(client.secondConnection().submit(READ).refusal().reason()).isEqualTo(reason);
       assertThat(world.queue("q").total(Counter.REFUSED)).isEqualTo(1);
+    }
+  }
+
+  /** Each user's name lists the queues of its chain. */
+  private static final String TWO_QUEUES =
+      """
+      {'queues': {'a': {'maxConcurrent': 1}, 'b': {'maxConcurrent': 1}},
+       'rules': [{'user': 'a', 'queues': ['a']}, {'user': 'b', 'queues': ['b']}, {'queues': ['a', 'b']}]}""";
+
+  private static Client secondConnectionAs(Client client, String who) {
+    Client second = client.secondConnection();
+    second.who = who;
+    return second;
+  }
+
+  @Test
+  void aSlotInOneQueueOverdrawsNoOtherThatIsFullOrPaused() throws InvalidChangeException {
+    try (World world = new World(TWO_QUEUES)) {
+      Run other = world.client("b").start(READ);
+      Client client = world.client("a");
+      client.query();
+      Run nested = secondConnectionAs(client, "b").await(READ);
+      Policy policy = world.scheduler.policy();
+      world.scheduler.apply(policy.with(Overrides.NONE.pause(policy, "b")));
+      other.end(Outcome.DONE);
+      world.passSeconds(60);
+      assertThat(nested.isWaiting()).isTrue();
+      assertThat(world.queue("b").total(Counter.OVERDRAFTS)).isZero();
+    }
+  }
+
+  @Test
+  void inOneChainItOverdrawsItsOwnQueueAndWaitsAtTheOthers() {
+    try (World world = new World(TWO_QUEUES)) {
+      Run other = world.client("b").start(READ);
+      Client client = world.client("a");
+      client.query();
+      Run nested = secondConnectionAs(client, "ab").await(READ);
+      other.end(Outcome.DONE);
+      assertThat(nested.isExecuting()).isTrue();
+      assertThat(world.queue("a").total(Counter.OVERDRAFTS)).isEqualTo(1);
+      assertThat(world.queue("b").total(Counter.OVERDRAFTS)).isZero();
+    }
+  }
+
+  @Test
+  void itOverdrawsAQueueWhoseHolderWaitsForItsSlot() {
+    try (World world = new World(TWO_QUEUES)) {
+      Client client = world.client("b");
+      client.query();
+      world.client("ab").await(READ);
+      secondConnectionAs(client, "a").start(READ);
+    }
+  }
+
+  @Test
+  void alsoIfThatHolderOnlyLaterBeginsToWait() {
+    try (World world = new World(TWO_QUEUES)) {
+      Client client = world.client("b");
+      client.query();
+      Run first = world.client("a").start(READ);
+      world.client("ab").await(READ);
+      Run nested = secondConnectionAs(client, "a").await(READ);
+      first.end(Outcome.DONE);
+      world.pass(Duration.ofMillis(100));
+      assertThat(nested.isExecuting()).isTrue();
+    }
+  }
+
+  @Test
+  void twoThreadsThatEachWantTheOthersQueueDoNotDeadlock() {
+    try (World world = new World(TWO_QUEUES)) {
+      Client one = world.client("a");
+      Client two = world.client("b");
+      one.query();
+      two.query();
+      secondConnectionAs(one, "b").await(READ);
+      secondConnectionAs(two, "a").start(READ);
     }
   }
 

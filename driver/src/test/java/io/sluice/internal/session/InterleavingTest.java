@@ -13,6 +13,7 @@ import io.sluice.internal.queue.Refusal.Reason;
 import io.sluice.internal.queue.Scheduler;
 import io.sluice.internal.session.Session.Outcome;
 import io.sluice.internal.sql.SqlFacts;
+import io.sluice.internal.support.Nanos;
 import io.sluice.internal.support.Ticker;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,36 +23,36 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jetbrains.lincheck.Lincheck;
 import org.jetbrains.lincheck.LincheckSettings;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Lincheck's model checker runs each race in many interleavings. In all of them every thread must
- * end, no two calls may be in the database at once, and nothing may be left.
+ * end, no two calls may be in the database at once, and nothing may be left. Every build tries a
+ * few interleavings of each race, and {@code -Dinterleavings=N} tries more.
  */
-@Tag("interleavings")
 class InterleavingTest {
-  private static final int INTERLEAVINGS = Integer.getInteger("interleavings", 100);
+  private static final int INTERLEAVINGS = Integer.getInteger("interleavings", 3);
   private static final Policy POLICY = Fixtures.policy(oneQueue("'maxConcurrent': 1"));
   private static final Policy RENAMED =
       Fixtures.policy(oneQueue("'maxConcurrent': 1").replace("'q'", "'r'"));
   private static final SqlFacts SQL = Fixtures.sql(Client.READ);
   private static final Request REQUEST = Fixtures.request("ann");
   private static final Route ROUTE = POLICY.route(REQUEST, SQL);
+  private static final Route RENAMED_ROUTE = RENAMED.route(REQUEST, SQL);
 
   @Test
   void grantAgainstCancel() {
-    race(r -> r.together(r.waiter::run, r::endHolder, () -> r.waiter.session.cancel(r.waiter)));
+    race(r -> r.together(r.waiter::run, r::endHolder, () -> r.waiter.session().cancel(r.waiter)));
   }
 
   @Test
   void grantAgainstTheCloseOfTheStatement() {
-    race(r -> r.together(r.waiter::run, r::endHolder, () -> r.waiter.session.finish(r.waiter)));
+    race(r -> r.together(r.waiter::run, r::endHolder, () -> r.waiter.session().finish(r.waiter)));
   }
 
   @Test
   void grantAgainstTheCloseOfTheConnection() {
-    race(r -> r.together(r.waiter::run, r::endHolder, r.waiter.session::close));
+    race(r -> r.together(r.waiter::run, r::endHolder, r.waiter.session()::close));
   }
 
   @Test
@@ -65,7 +66,7 @@ class InterleavingTest {
         r -> {
           // The old queue's holder runs on beside the new queue's first.
           r.allowed = 2;
-          r.together(r.waiter::run, r::endHolder, () -> r.locked(() -> r.sessions.apply(RENAMED)));
+          r.together(r.waiter::run, r::endHolder, () -> r.scheduler.apply(RENAMED));
         });
   }
 
@@ -81,9 +82,9 @@ class InterleavingTest {
           r.allowed = 2;
           r.together(
               r.waiter::run,
-              r.call(r.waiter.session)::run,
+              r.call(r.waiter.session())::run,
               () -> {
-                r.waiter.session.cancel(r.waiter);
+                r.waiter.session().cancel(r.waiter);
                 r.endHolder();
               });
         });
@@ -94,14 +95,14 @@ class InterleavingTest {
     race(
         r -> {
           r.inDatabase.decrementAndGet();
-          r.holder.session.end(r.holder, Outcome.RESULT, -1);
-          r.locked(r.sessions::sweep);
+          r.holder.session().end(r.holder, Outcome.RESULT, -1);
+          r.sessions.sweep();
           r.together(
               r.waiter::run,
               () -> r.pass(TimeUnit.SECONDS.toNanos(10)),
               () -> {
                 r.holder.fetch();
-                r.holder.session.finish(r.holder);
+                r.holder.session().finish(r.holder);
               });
         });
   }
@@ -110,7 +111,7 @@ class InterleavingTest {
   void aStopNeverReachesTheNextStatement() {
     race(
         r -> {
-          Race.TestCall next = r.call(r.holder.session);
+          Race.TestCall next = r.call(r.holder.session());
           r.holder.onInterrupt = () -> check(!next.entered, "the next statement was interrupted");
           r.together(
               () -> {
@@ -147,8 +148,8 @@ class InterleavingTest {
     final List<Runnable> interrupts = new ArrayList<>();
     final AtomicInteger inDatabase = new AtomicInteger(1);
     final Scheduler scheduler = new Scheduler(POLICY, this, () -> {});
-    final Sessions sessions = new Sessions(scheduler, interrupts::add, () -> {});
-    final Chain chain = new Chain(POLICY, REQUEST, ROUTE);
+    final Sessions sessions = new Sessions(scheduler, 0, event -> {}, interrupts::add, () -> {});
+    final Chain chain = new Chain(POLICY, ROUTE);
     final List<TestCall> calls = new ArrayList<>();
     final TestCall holder = call(sessions.open(true));
     final TestCall waiter = call(sessions.open(true));
@@ -157,11 +158,11 @@ class InterleavingTest {
     void run(Consumer<Race> scenario) {
       check(holder.begin(), "the first call was refused");
       scenario.accept(this);
-      for (QueueInstance queue : scheduler.liveInstances()) {
+      for (QueueInstance queue : scheduler.instances()) {
         check(queue.running() == 0 && queue.waiting() == 0, "a slot or a waiter is left");
       }
       for (TestCall call : calls) {
-        check(!call.isWaiting() && call.session.executing == 0, "a call is left");
+        check(!call.isWaiting() && !call.session().open().isExecuting(), "a call is left");
       }
     }
 
@@ -173,13 +174,13 @@ class InterleavingTest {
 
     void endHolder() {
       inDatabase.decrementAndGet();
-      holder.session.end(holder, Outcome.DONE, -1);
+      holder.session().end(holder, Outcome.DONE, -1);
     }
 
     void pass(long nanos) {
       now = nanos;
       threads.forEach(LockSupport::unpark);
-      locked(sessions::sweep);
+      sessions.sweep();
     }
 
     void locked(Runnable work) {
@@ -228,7 +229,7 @@ class InterleavingTest {
       }
     }
 
-    final class TestCall extends Call {
+    final class TestCall extends Execution {
       volatile boolean entered;
       Runnable onInterrupt = () -> {};
 
@@ -238,7 +239,7 @@ class InterleavingTest {
 
       boolean begin() {
         try {
-          session.begin(this);
+          session().begin(this);
           return true;
         } catch (Refusal refusal) {
           return false;
@@ -254,8 +255,8 @@ class InterleavingTest {
             check(inDatabase.incrementAndGet() <= allowed, "over the limit");
             inDatabase.decrementAndGet();
           }
-          session.end(this, Outcome.RESULT, -1);
-          session.finish(this);
+          session().end(this, Outcome.RESULT, -1);
+          session().finish(this);
         }
       }
 
@@ -269,17 +270,22 @@ class InterleavingTest {
       }
 
       @Override
-      protected void interrupt() {
+      protected void cancelInDatabase() {
         onInterrupt.run();
       }
 
       @Override
-      protected long timeout() {
-        return Chain.FOREVER;
+      public Chain route() {
+        return scheduler.policy() == POLICY ? Race.this.chain : new Chain(RENAMED, RENAMED_ROUTE);
       }
 
       @Override
-      protected List<Thread> lenders() {
+      protected long timeout() {
+        return Nanos.FOREVER;
+      }
+
+      @Override
+      protected List<Thread> parentThreads() {
         return List.of();
       }
     }

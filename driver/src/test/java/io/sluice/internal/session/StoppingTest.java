@@ -3,9 +3,10 @@ package io.sluice.internal.session;
 import static io.sluice.internal.session.Client.READ;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.queue.Counter;
 import io.sluice.internal.queue.Fixtures;
+import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
+import io.sluice.internal.queue.stats.Counter;
 import io.sluice.internal.session.Client.Run;
 import io.sluice.internal.session.Session.Outcome;
 import java.time.Duration;
@@ -143,16 +144,78 @@ class StoppingTest {
   }
 
   @Test
-  void maxRunTimeSpansTheResult() {
+  void maxRunTimeCountsOnlyTheTimeInsideTheDriver() throws Refusal {
     try (World world = new World(TIMED)) {
-      Run result = world.client("ann").query();
-      world.passSeconds(59);
+      Run result = world.client("ann").start(READ);
+      world.passSeconds(30);
+      result.end(Outcome.RESULT);
+      world.passSeconds(3600);
+      result.beginFetch();
+      world.passSeconds(29);
+      result.endFetch();
+      world.passSeconds(3600);
       assertThat((Throwable) result.fetch()).isNull();
+      result.beginFetch();
+      world.ticker.advance(Duration.ofSeconds(1));
+      result.endFetch();
       world.passSeconds(1);
       assertThat((Throwable) result.fetch()).hasMessageContainingAll("RUN_TIMEOUT", "maxRunTime");
       result.close();
       assertThat((Throwable) result.fetch()).as("not a quiet end of the rows").isNotNull();
       assertThat(world.interrupts).as("nothing was in the database to cancel").isEmpty();
+    }
+  }
+
+  @Test
+  void anOuterResultHasItsOwnRunTimeWhileInnerQueriesRun() throws Refusal {
+    try (World world = new World(TIMED)) {
+      Client client = world.client("ann").manualCommit().execute(Client.WRITE);
+      Run outer = client.query();
+      for (int row = 0; row < 3; row++) {
+        outer.beginFetch();
+        world.ticker.advance(Duration.ofSeconds(20));
+        outer.endFetch();
+        Run inner = client.start(READ);
+        world.passSeconds(50);
+        assertThat((Throwable) inner.stopped()).isNull();
+        assertThat(outer.stopped() != null).isEqualTo(row == 2);
+        inner.end(Outcome.DONE);
+      }
+      assertThat((Throwable) outer.fetch()).hasMessageStartingWith("RUN_TIMEOUT");
+    }
+  }
+
+  @Test
+  void aCancelsThreadIsStartedAfterTheLockIsFree() {
+    try (World world = World.withLimit(1)) {
+      Run run = world.client("ann").start(READ);
+      world.locked(
+          () -> {
+            world.sessions.stop(run, new Refusal(Reason.QUERY_CANCELLED, "by the test"));
+            assertThat(world.interrupts).isEmpty();
+          });
+      assertThat(world.interrupts).hasSize(1);
+    }
+  }
+
+  @Test
+  void aWakeUpIsNotLostIfTheRealDriverParksMeanwhile() {
+    try (World world = World.withLimit(1)) {
+      Run hog = world.client("hog").start(READ);
+      Client client = world.client("ann");
+      Run first = client.await(READ);
+      Run second = client.secondThread().prepare(READ);
+      second.onWaiting =
+          () -> {
+            hog.end(Outcome.DONE);
+            // This uses up the permit that the grant has left for this thread.
+            LockSupport.unpark(Thread.currentThread());
+            LockSupport.park();
+          };
+      second.begin();
+      second.end(Outcome.DONE);
+      first.end(Outcome.DONE);
+      assertThat(world.running()).isZero();
     }
   }
 
@@ -207,12 +270,12 @@ class StoppingTest {
       Stream.of("a", "b", "c", "d", "bad").forEach(who -> world.client(who).start(READ));
       world.passSeconds(5);
       assertThat(world.interrupts).isEmpty();
-      assertThat(world.queue("q").totals())
+      assertThat(world.queue("q").totals().asMap())
           .containsOnly(
               Map.entry(Counter.ADMITTED, 4L),
               Map.entry(Counter.WOULD_WAIT, 2L),
               Map.entry(Counter.WOULD_REFUSE, 1L));
-      assertThat(world.locked(world.sessions::wouldReject)).isEqualTo(1);
+      assertThat(world.sessions.wouldReject()).isEqualTo(1);
     }
   }
 
@@ -238,7 +301,7 @@ class StoppingTest {
     try (World world = World.withLimit(1)) {
       world.client("hog").start(READ);
       Run run = world.client("ann").await(READ);
-      world.locked(() -> world.sessions.apply(Fixtures.policy(policy)));
+      world.scheduler.apply(Fixtures.policy(policy));
       world.passSeconds(1);
       assertThat((Throwable) run.stopped()).hasMessageStartingWith("RUN_TIMEOUT");
     }
@@ -248,7 +311,7 @@ class StoppingTest {
   void aStatementRoutedJustBeforeAReloadGoesByTheNewPolicy() {
     try (World world = World.withLimit(1)) {
       Run run = world.client("ann").prepare(READ);
-      world.locked(() -> world.sessions.apply(Fixtures.policy("{'rules': [{'deny': 'Closed'}]}")));
+      world.scheduler.apply(Fixtures.policy("{'rules': [{'deny': 'Closed'}]}"));
       assertThat((Throwable) run.submit().refusal()).hasMessageContaining("Closed");
     }
   }

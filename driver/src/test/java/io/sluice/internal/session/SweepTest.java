@@ -7,17 +7,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.sluice.SluiceListener.Kind;
-import io.sluice.internal.queue.Chain;
 import io.sluice.internal.queue.Fixtures;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
 import io.sluice.internal.queue.Scheduler;
-import io.sluice.internal.session.CallState.Phase;
 import io.sluice.internal.session.Client.Run;
+import io.sluice.internal.session.ExecutionState.Phase;
 import io.sluice.internal.session.Session.Outcome;
+import io.sluice.internal.support.Nanos;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What is done to sessions from outside: sweeps, views, stops and reloads. */
@@ -38,11 +38,11 @@ class SweepTest {
       world.pass(Duration.ofMillis(130));
       world.pass(Duration.ofMillis(130));
       world.pass(Duration.ofMillis(30));
-      assertThat(world.locked(world.sessions::sweep)).isEqualTo(Scheduler.TICK - 30_000_000);
+      assertThat(world.sessions.sweep()).isEqualTo(Scheduler.TICK - 30_000_000);
       first.end(Outcome.DONE);
       world.passSeconds(1);
       world.passSeconds(1);
-      assertThat(world.locked(world.sessions::sweep)).isEqualTo(Chain.FOREVER);
+      assertThat(world.sessions.sweep()).isEqualTo(Nanos.FOREVER);
     }
   }
 
@@ -53,7 +53,7 @@ class SweepTest {
       world.client("ann").start(READ);
       world.client("bob").await(READ);
       assertThat(world.wakeUps).hasValue(2);
-      assertThat(world.locked(world.sessions::sweep)).isEqualTo(10_000_000);
+      assertThat(world.sessions.sweep()).isEqualTo(10_000_000);
     }
   }
 
@@ -62,8 +62,8 @@ class SweepTest {
     try (World world = World.withLimit(1)) {
       world.client("ann").query();
       Run waiter = world.client("bob").await(READ);
-      world.locked(() -> world.sessions.apply(Fixtures.policy(withIdleTimeout("40ms"))));
-      assertThat(world.locked(world.sessions::sweep)).isEqualTo(10_000_000);
+      world.scheduler.apply(Fixtures.policy(withIdleTimeout("40ms")));
+      assertThat(world.sessions.sweep()).isEqualTo(10_000_000);
       world.pass(Duration.ofMillis(40));
       assertThat(waiter.isExecuting()).isTrue();
     }
@@ -108,9 +108,12 @@ class SweepTest {
       world.client("second").await(READ);
       fetching.fetch();
 
-      assertThat(world.locked(world.sessions::describe))
+      assertThat(world.sessions.views().describe())
           .extracting(
-              CallState::phase, CallState::position, CallState::waitedNanos, CallState::ranNanos)
+              ExecutionState::phase,
+              ExecutionState::position,
+              ExecutionState::waitedNanos,
+              ExecutionState::ranNanos)
           .containsExactly(
               tuple(Phase.IDLE, 0, 0L, 3 * SECOND),
               tuple(Phase.RUNNING, 0, 0L, 3 * SECOND),
@@ -121,23 +124,37 @@ class SweepTest {
   }
 
   @Test
+  void waitersAreListedInteractiveFirstThenByArrival() {
+    try (World world = new World(oneQueue("'maxConcurrent': 1, 'order': 'fair'"))) {
+      world.client("a").start(READ);
+      List<Long> ids =
+          Stream.of("~z", "z", "~a", "a", "z")
+              .map(who -> world.client(who).await(READ).id())
+              .toList();
+      assertThat(world.sessions.views().describe())
+          .filteredOn(state -> state.position() > 0)
+          .map(ExecutionState::id)
+          .containsExactly(ids.get(1), ids.get(3), ids.get(4), ids.get(0), ids.get(2));
+    }
+  }
+
+  @Test
   void aCallIsFoundAndStoppedByItsIdAndListenersHearOfIt() {
     try (World world = World.withLimit(1)) {
-      List<Kind> heard = new ArrayList<>();
-      world.sessions.noticesTo(notice -> heard.add(notice.kind()));
+
       Run running = world.client("ann").start(READ);
       Run spared = world.client("bob").await(READ);
       Run waiting = world.client("cy").await(READ);
       Refusal stop = new Refusal(Reason.QUERY_CANCELLED, "by the test");
       for (Run run : List.of(waiting, running, running)) {
-        world.locked(() -> world.sessions.stop(world.sessions.find(run.id), stop));
+        world.locked(() -> world.sessions.stop(world.sessions.views().find(run.id()), stop));
       }
       assertThat((Throwable) waiting.refusal()).isSameAs(stop);
       assertThat((Throwable) running.stopped()).isSameAs(stop);
-      assertThat(world.locked(() -> world.sessions.find(waiting.id))).isNull();
+      assertThat(world.locked(() -> world.sessions.views().find(waiting.id()))).isNull();
       running.end(Outcome.FAILED);
       assertThat(spared.isExecuting()).isTrue();
-      assertThat(heard)
+      assertThat(world.heard)
           .containsExactly(Kind.QUEUED, Kind.QUEUED, Kind.REFUSED, Kind.STOPPED, Kind.STARTED);
     }
   }
@@ -168,7 +185,7 @@ class SweepTest {
       Run write = world.client("ann").await(WRITE);
       Run read = world.client("bob").await(READ);
       String next = "{'rules': [{'statementType': 'UPDATE', 'deny': 'No'}, {'queues': []}]}";
-      world.locked(() -> world.sessions.apply(Fixtures.policy(next)));
+      world.scheduler.apply(Fixtures.policy(next));
       assertThat(write.refusal().reason()).isEqualTo(Reason.QUERY_REJECTED);
       assertThat(read.isExecuting()).isTrue();
     }
@@ -210,9 +227,9 @@ class SweepTest {
         World fixed = World.withLimit(1)) {
       Client client = dynamic.client("ann").manualCommit();
       assertThat(List.of(WRITE, "SET x = 1", "COMMIT", "COMMIT"))
-          .map(sql -> client.start(sql).end(Outcome.DONE).isTimed())
+          .map(sql -> client.start(sql).end(Outcome.DONE).isSampled())
           .containsExactly(true, false, true, false);
-      assertThat(fixed.client("ann").start(WRITE).isTimed()).isFalse();
+      assertThat(fixed.client("ann").start(WRITE).isSampled()).isFalse();
     }
   }
 }

@@ -2,11 +2,12 @@ package io.sluice.internal.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.queue.Counter;
+import io.sluice.SluiceListener;
 import io.sluice.internal.queue.Fixtures;
 import io.sluice.internal.queue.ManualTicker;
-import io.sluice.internal.queue.QueueState;
 import io.sluice.internal.queue.Scheduler;
+import io.sluice.internal.queue.stats.Counter;
+import io.sluice.internal.queue.stats.QueueState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +20,7 @@ import java.util.function.Supplier;
 final class World implements AutoCloseable {
   final ManualTicker ticker = new ManualTicker();
   final AtomicInteger wakeUps = new AtomicInteger();
+  final List<SluiceListener.Kind> heard = new ArrayList<>();
   final Scheduler scheduler;
   final Sessions sessions;
 
@@ -29,7 +31,13 @@ final class World implements AutoCloseable {
 
   World(String policy) {
     scheduler = new Scheduler(Fixtures.policy(policy), ticker, wakeUps::incrementAndGet);
-    sessions = new Sessions(scheduler, interrupts::add, wakeUps::incrementAndGet);
+    sessions =
+        new Sessions(
+            scheduler,
+            0,
+            event -> heard.add(event.kind()),
+            interrupts::add,
+            wakeUps::incrementAndGet);
   }
 
   static World withLimit(int limit) {
@@ -48,9 +56,9 @@ final class World implements AutoCloseable {
 
   /** Sweeps before, to see what has just happened, and after. */
   void pass(Duration time) {
-    locked(sessions::sweep);
+    sessions.sweep();
     ticker.advance(time);
-    locked(sessions::sweep);
+    sessions.sweep();
   }
 
   void passSeconds(long seconds) {
@@ -58,7 +66,7 @@ final class World implements AutoCloseable {
   }
 
   QueueState queue(String name) {
-    return locked(scheduler::describe).stream()
+    return scheduler.views().describe().stream()
         .filter(queue -> queue.name().equals(name))
         .findFirst()
         .orElseThrow();
@@ -73,20 +81,11 @@ final class World implements AutoCloseable {
   }
 
   <T> T locked(Supplier<T> work) {
-    scheduler.lock().lock();
-    try {
-      return work.get();
-    } finally {
-      scheduler.lock().unlock();
-    }
+    return scheduler.lock().get(work);
   }
 
   void locked(Runnable work) {
-    locked(
-        () -> {
-          work.run();
-          return null;
-        });
+    scheduler.lock().run(work);
   }
 
   @Override
@@ -99,8 +98,6 @@ final class World implements AutoCloseable {
       pass(Duration.ofDays(1));
     }
     locked(() -> Fixtures.assertNothingLeft(scheduler));
-    assertThat(sessions.watch.watched()).isEmpty();
-    assertThat(sessions.watch.lockHolders).isEmpty();
-    assertThat(sessions.holds.isEmpty()).isTrue();
+    assertThat(sessions.isEmpty()).as("no session, waiter or thread is remembered").isTrue();
   }
 }

@@ -3,7 +3,7 @@ package io.sluice.internal.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.runtime.Engines;
+import io.sluice.internal.runtime.SluiceRuntime;
 import io.sluice.testing.Patience;
 import io.sluice.testing.PostgresServer;
 import io.sluice.testing.Servers;
@@ -186,6 +186,6 @@ final class Governed implements AutoCloseable {
   @Override
   public void close() throws SQLException {
     connection.close();
-    Engines.stopUnused();
+    SluiceRuntime.get().stopUnused();
   }
 }

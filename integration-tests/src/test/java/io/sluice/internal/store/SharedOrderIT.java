@@ -239,7 +239,7 @@ class SharedOrderIT {
     // Nothing ends, so the limit creeps up, though the process that sets it has no waiter.
     simulation.runFor(3700);
     assertThat(simulation.running()).hasSizeBetween(33, 120);
-    assertThat(b.scheduler.liveInstances().get(0).limit()).isEqualTo(simulation.running().size());
+    assertThat(b.scheduler.instances().get(0).limit()).isEqualTo(simulation.running().size());
   }
 
   @Test

@@ -48,8 +48,7 @@ final class SimulatedProcess {
   /** A statement arrives now. Once it has its admission, it runs for so many milliseconds. */
   SimulatedStatement submit(String project, String partition, Priority priority, long millis) {
     var request = new Request("user", false, "", project, priority, partition, Map.of());
-    var chain =
-        new Chain(policy, request, policy.route(policy.candidates(request).get(0), request));
+    var chain = new Chain(policy, policy.route(policy.candidates(request).get(0), request));
     var statement = new SimulatedStatement(this, chain, MILLISECONDS.toNanos(millis));
     after(0, statement::arrive);
     return statement;
@@ -97,7 +96,7 @@ final class SimulatedProcess {
   /** Whether the store is entitled to have given its slots to others. */
   boolean isWrittenOff() {
     long now = simulation.nanos();
-    long lease = Timing.LEASE.toNanos();
+    long lease = ProtocolTimes.LEASE.toNanos();
     return now - heardAt >= lease
         || (heardAt <= simulation.crashedAt
             && simulation.recoveredAt >= simulation.crashedAt
@@ -137,7 +136,7 @@ final class SimulatedProcess {
       return;
     }
     calling = true;
-    StoreCall call = leases.call(null);
+    SyncRequest call = leases.request(null);
     // Chance alone never fails two calls in a row, so that only a cut makes the store seem away.
     boolean unlucky = !lastCallFailed && simulation.happens();
     lastCallFailed = unlucky || simulation.nanos() < cutOffUntil;
@@ -152,11 +151,11 @@ final class SimulatedProcess {
     }
   }
 
-  private void arrive(StoreCall call) throws Exception {
+  private void arrive(SyncRequest call) throws Exception {
     if (isWrittenOff()) {
       running.forEach(SimulatedStatement::excuse);
     }
-    Reply reply = simulation.exchange(call);
+    SyncReply reply = simulation.exchange(call);
     if (reply != null) {
       heardAt = simulation.nanos();
     }
@@ -164,7 +163,7 @@ final class SimulatedProcess {
   }
 
   /** The connection breaks or goes silent, before or after the store has committed the call. */
-  private void fail(StoreCall call, boolean mayArrive) {
+  private void fail(SyncRequest call, boolean mayArrive) {
     if (mayArrive && simulation.random.nextBoolean()) {
       simulation.after(simulation.latency(), () -> simulation.exchange(call));
     }

@@ -1,10 +1,9 @@
 package io.sluice.internal.store;
 
 import io.sluice.internal.queue.Admission;
+import io.sluice.internal.queue.Applicant;
 import io.sluice.internal.queue.Chain;
-import io.sluice.internal.queue.QueueInstance;
-import io.sluice.internal.queue.Refusal;
-import io.sluice.internal.sql.SqlFacts;
+import io.sluice.internal.queue.Decision;
 import java.util.function.Consumer;
 
 /** A statement in a {@link Simulation}, and what became of it. */
@@ -37,13 +36,12 @@ final class SimulatedStatement implements Admission.Owner {
   }
 
   void arrive() {
-    arrivedAt = process.scheduler.readClock();
-    if (process.scheduler.tryAdmit(admission, chain, true)) {
+    arrivedAt = process.scheduler.clock().read();
+    Decision decision = process.scheduler.admit(admission, chain, Applicant.ORDINARY, true);
+    if (decision instanceof Decision.Run) {
       granted();
-    } else if (process.scheduler.firstFull(chain, true, false) != null) {
-      refused = true;
     } else {
-      process.scheduler.enqueue(admission, chain, true);
+      decided(decision);
     }
   }
 
@@ -81,20 +79,12 @@ final class SimulatedStatement implements Admission.Owner {
   }
 
   @Override
-  public void blocked(QueueInstance full) {
-    if (full != null) {
-      refused = true;
-      process.scheduler.release(admission);
-    }
+  public void decided(Decision decision) {
+    refused |= decision instanceof Decision.Refuse || decision instanceof Decision.Reject;
   }
 
   @Override
-  public void refused(Refusal refusal) {
-    refused = true;
-  }
-
-  @Override
-  public SqlFacts waitingSql() {
-    return null;
+  public Chain.Source waitingStatement() {
+    return () -> chain;
   }
 }

@@ -121,14 +121,14 @@ final class Simulation implements Ticker, AutoCloseable {
   }
 
   /** The call reaches the store. */
-  Reply exchange(StoreCall call) throws Exception {
+  SyncReply exchange(SyncRequest call) throws Exception {
     calls++;
     mostReports = Math.max(mostReports, call.reports().size());
     if (recoveredAt < crashedAt) {
       recoveredAt = now;
     }
     statement.execute("SELECT setval('clock', " + now / 1000 + ")");
-    Reply reply = store.exchange(call);
+    SyncReply reply = store.exchange(call);
     for (Push push : pushes()) {
       boolean news = !push.equals(pushed.put(List.of(push.process(), push.instance()), push));
       if (news && push.process() != call.process()) {

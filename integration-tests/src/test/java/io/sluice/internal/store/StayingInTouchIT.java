@@ -4,8 +4,8 @@ import static io.sluice.testing.PostgresServer.PASSWORD;
 import static io.sluice.testing.PostgresServer.USER;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.internal.runtime.Engines;
 import io.sluice.internal.runtime.PolicyStore;
+import io.sluice.internal.runtime.SluiceRuntime;
 import io.sluice.testing.PostgresServer;
 import io.sluice.testing.Servers;
 import java.sql.Connection;
@@ -47,7 +47,7 @@ class StayingInTouchIT {
 
   @AfterEach
   void rest() throws Exception {
-    Engines.stopUnused();
+    SluiceRuntime.get().stopUnused();
     Governed.await("the end of its calls", () -> earlierCouriers.containsAll(couriers()));
   }
 

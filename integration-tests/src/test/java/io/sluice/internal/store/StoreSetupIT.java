@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.sluice.SluiceDriver;
 import io.sluice.internal.policy.read.InvalidPolicyException;
-import io.sluice.internal.runtime.Engines;
 import io.sluice.internal.runtime.PolicyStore;
+import io.sluice.internal.runtime.SluiceRuntime;
 import io.sluice.testing.PostgresServer;
 import io.sluice.testing.Programs;
 import io.sluice.testing.Servers;
@@ -71,7 +71,7 @@ class StoreSetupIT {
 
   @AfterEach
   void stopEngines() {
-    Engines.stopUnused();
+    SluiceRuntime.get().stopUnused();
   }
 
   private Connection connect() throws SQLException {

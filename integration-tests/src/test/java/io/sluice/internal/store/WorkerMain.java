@@ -2,7 +2,7 @@ package io.sluice.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.sluice.internal.runtime.Engines;
+import io.sluice.internal.runtime.SluiceRuntime;
 import io.sluice.testing.PostgresServer;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
@@ -50,7 +50,7 @@ final class WorkerMain {
   private String obey(String[] words) throws Exception {
     switch (words[0]) {
       case "url" -> {
-        Engines.stopUnused();
+        SluiceRuntime.get().stopUnused();
         url = words[1];
       }
       case "start" -> {

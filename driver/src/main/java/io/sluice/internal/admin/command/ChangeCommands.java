@@ -9,7 +9,7 @@ import io.sluice.internal.policy.Option;
 import io.sluice.internal.policy.Overrides;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
-import io.sluice.internal.runtime.Operations.Change;
+import io.sluice.internal.runtime.PolicyUpdates.Change;
 import io.sluice.internal.support.Log;
 import java.util.List;
 import java.util.Objects;
@@ -128,7 +128,7 @@ final class ChangeCommands {
     try {
       return done(
           summary,
-          run.engine().operations().change(change)
+          run.engine().policies().change(change)
               ? " The store keeps this for all processes."
               : " With no store, changes hold in this process only, and end with the process.");
     } catch (InvalidChangeException e) {

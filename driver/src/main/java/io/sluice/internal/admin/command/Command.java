@@ -41,7 +41,7 @@ public final class Command {
 
   /** Whether the command only reads. The others reply with one cell that says what they did. */
   public boolean isView() {
-    return !columns.equals(ChangeCommands.REPLY.columns());
+    return columns.size() > 1;
   }
 
   /** Runs the command as the caller's user. Parameters are keyed by their number, from 1. */

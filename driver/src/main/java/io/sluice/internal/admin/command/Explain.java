@@ -4,8 +4,9 @@ import io.sluice.internal.policy.Explanation;
 import io.sluice.internal.policy.Policy;
 import io.sluice.internal.policy.Route;
 import io.sluice.internal.policy.match.Request;
-import io.sluice.internal.queue.Chain;
+import io.sluice.internal.queue.Decision;
 import io.sluice.internal.queue.Refusal;
+import io.sluice.internal.runtime.Caller;
 import io.sluice.internal.runtime.Operations;
 import io.sluice.internal.sql.SqlFacts;
 import io.sluice.internal.support.Spelling;
@@ -57,35 +58,34 @@ final class Explain {
     policy = run.engine().policy();
     sql = run.caller().scan(text);
     // Routed as a real statement first, to be refused as one if its request is too large.
-    Chain chain = run.caller().chain(sql);
-    Explanation explanation = policy.explain(run.caller().request(sql), sql);
+    Caller.Origin origin = run.caller().origin();
+    Decision decision = run.engine().operations().predict(() -> origin.chain(sql));
+    Explanation explanation = policy.explain(origin.request(sql), sql);
     route = explanation.route();
     misses = explanation.misses();
     verdict =
         isFree()
             ? new Verdict(Outcome.FREE, "Such a statement is never routed or queued.")
-            : judge(route, run.engine().operations().outlook(chain, sql));
+            : describe(decision);
   }
 
   static Table run(Invocation run, String text) throws Refusal {
     return LAYOUT.of(List.of(new Explain(run, text)));
   }
 
-  private static Verdict judge(Route route, Operations.Outlook outlook) {
-    String rejection = route.rejection();
-    String busy = outlook.busy();
-    String full = outlook.full();
-    if (rejection != null) {
-      return new Verdict(Outcome.QUERY_REJECTED, rejection);
-    } else if (busy != null && route.effectiveQueueTimeout().isNegative()) {
+  private static Verdict describe(Decision decision) {
+    if (decision instanceof Decision.Reject reject) {
       return new Verdict(
-          Outcome.ADMISSION_DENIED,
-          "Queue " + Spelling.quote(busy) + " has no slot for it, and it may not wait.");
-    } else if (full != null) {
+          Outcome.valueOf(reject.refusal().reason().name()), reject.refusal().detail());
+    } else if (decision instanceof Decision.Refuse refuse) {
+      String queue = "Queue " + Spelling.quote(refuse.queue().name());
+      return refuse.reason() == Refusal.Reason.ADMISSION_DENIED
+          ? new Verdict(
+              Outcome.ADMISSION_DENIED, queue + " has no slot for it, and it may not wait.")
+          : new Verdict(Outcome.QUERY_QUEUE_FULL, queue + " has no place left.");
+    } else if (decision instanceof Decision.Wait wait && wait.queue() != null) {
       return new Verdict(
-          Outcome.QUERY_QUEUE_FULL, "Queue " + Spelling.quote(full) + " has no place left.");
-    } else if (busy != null) {
-      return new Verdict(Outcome.WAIT, "It would wait for queue " + Spelling.quote(busy) + ".");
+          Outcome.WAIT, "It would wait for queue " + Spelling.quote(wait.queue().name()) + ".");
     }
     return new Verdict(Outcome.RUN, "It would start at once.");
   }

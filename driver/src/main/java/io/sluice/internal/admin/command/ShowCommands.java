@@ -1,16 +1,14 @@
 package io.sluice.internal.admin.command;
 
 import io.sluice.internal.policy.EffectiveOption;
-import io.sluice.internal.policy.Overrides;
 import io.sluice.internal.policy.Policy;
 import io.sluice.internal.policy.QueueSpec;
-import io.sluice.internal.queue.Counter;
-import io.sluice.internal.queue.QueueState;
 import io.sluice.internal.queue.Refusal;
+import io.sluice.internal.queue.stats.Counter;
+import io.sluice.internal.queue.stats.QueueState;
 import io.sluice.internal.runtime.DryRun.Cause;
 import io.sluice.internal.runtime.DryRun.Finding;
 import io.sluice.internal.runtime.Engine;
-import io.sluice.internal.runtime.Operations;
 import io.sluice.internal.runtime.Operator;
 import io.sluice.internal.runtime.Query;
 import io.sluice.internal.runtime.ThisProcess;
@@ -75,7 +73,7 @@ final class ShowCommands {
   record PolicyRow(
       String name, Policy policy, @Nullable String fault, long rejected, long wouldReject) {
     @Nullable String changes() {
-      return policy.overrides().equals(Overrides.NONE) ? null : policy.overrides().toJson();
+      return policy.overrides().isEmpty() ? null : policy.overrides().toJson();
     }
   }
 
@@ -143,10 +141,13 @@ final class ShowCommands {
 
   static Table policy(Invocation run) {
     Engine engine = run.engine();
-    Operations ops = engine.operations();
     var row =
         new PolicyRow(
-            engine.name(), engine.policy(), ops.policyFault(), ops.rejected(), ops.wouldReject());
+            engine.name(),
+            engine.policy(),
+            engine.policies().fault(),
+            engine.sessions().rejected(),
+            engine.sessions().wouldReject());
     return POLICY.of(List.of(row));
   }
 
@@ -155,12 +156,12 @@ final class ShowCommands {
     Policy policy = run.engine().policy();
     return OPTIONS.of(
         policy.effectiveOptions(
-            project != null ? project : run.caller().chain().route().request().project()));
+            project != null ? project : run.caller().origin().chain().route().request().project()));
   }
 
   static Table dryRun(Invocation run) {
     return DRY_RUN.of(
-        run.engine().operations().findings().stream()
+        run.engine().dryRunFindings().stream()
             .sorted(Comparator.comparingLong(Finding::statements).reversed())
             .map(finding -> new FindingRow(finding, run.operator()))
             .toList());

@@ -1,7 +1,7 @@
 package io.sluice.internal.admin.metrics;
 
-import io.sluice.internal.queue.Counter;
-import io.sluice.internal.queue.Summary;
+import io.sluice.internal.queue.stats.Counter;
+import io.sluice.internal.queue.stats.Summary;
 import io.sluice.internal.runtime.Engine;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,17 +21,17 @@ record Metric<S>(String name, String description, boolean total, Function<S, Num
               "rejected",
               "Statements refused by a deny rule, or for matching no rule",
               true,
-              engine -> engine.operations().rejected()),
+              engine -> engine.sessions().rejected()),
           new Metric<>(
               "would_reject",
               "In a dry run, statements that would have been rejected",
               true,
-              engine -> engine.operations().wouldReject()),
+              engine -> engine.sessions().wouldReject()),
           gauge("dry_run", "1 while enforce is false", e -> e.policy().enforce() ? 0L : 1L),
           gauge(
               "policy_broken",
               "1 while the policy's file can't be loaded",
-              engine -> engine.operations().policyFault() == null ? 0L : 1L));
+              engine -> engine.policies().fault() == null ? 0L : 1L));
 
   static final List<Metric<Summary>> OF_QUEUE = ofQueue();
 
@@ -49,7 +49,7 @@ record Metric<S>(String name, String description, boolean total, Function<S, Num
     all.add(gauge("paused", "1 while paused", queue -> queue.paused() ? 1L : 0L));
     for (Counter counter : Counter.values()) {
       String name = counter.name().toLowerCase(Locale.ROOT);
-      all.add(new Metric<>(name, counter.meaning, true, q -> q.total(counter)));
+      all.add(new Metric<>(name, counter.meaning(), true, q -> q.total(counter)));
     }
     all.add(gauge("wait_p50_ms", "Median of recent waits", queue -> queue.waits().p50()));
     all.add(gauge("wait_p95_ms", "95th percentile of recent waits", q -> q.waits().p95()));

@@ -8,7 +8,7 @@ import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.TimeGauge;
 import io.sluice.internal.policy.QueueSpec;
 import io.sluice.internal.runtime.Engine;
-import io.sluice.internal.runtime.Observers;
+import io.sluice.internal.runtime.SluiceRuntime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +40,7 @@ public final class MicrometerMeters implements Consumer<Engine>, AutoCloseable {
 
   public static MicrometerMeters bind(MeterRegistry registry) {
     MicrometerMeters meters = new MicrometerMeters(registry);
-    Observers.add(meters);
+    SluiceRuntime.get().addObserver(meters);
     return meters;
   }
 
@@ -52,6 +52,11 @@ public final class MicrometerMeters implements Consumer<Engine>, AutoCloseable {
         return;
       }
       Map<String, List<Registered>> groups = engines.computeIfAbsent(engine, e -> new HashMap<>());
+      if (engine.isReleased()) {
+        groups.values().forEach(this::remove);
+        engines.remove(engine);
+        return;
+      }
       groups.computeIfAbsent("", id -> ofEngine(engine));
       for (QueueSpec queue : engine.policy().queues()) {
         groups.computeIfAbsent(queue.id(), id -> ofQueue(engine, queue));
@@ -68,7 +73,7 @@ public final class MicrometerMeters implements Consumer<Engine>, AutoCloseable {
 
   @Override
   public void close() {
-    Observers.remove(this);
+    SluiceRuntime.get().removeObserver(this);
     lock.lock();
     try {
       closed = true;

@@ -1,7 +1,7 @@
 package io.sluice.internal.admin.metrics;
 
 import io.sluice.internal.policy.QueueSpec;
-import io.sluice.internal.queue.Summary;
+import io.sluice.internal.queue.stats.Summary;
 import io.sluice.internal.runtime.Engine;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -35,7 +35,7 @@ final class QueueMetricReader {
     if (reading == null
         || reading.summary.instances() <= FEW_INSTANCES
         || System.nanoTime() - reading.at >= CACHE_NANOS) {
-      reading = new Reading(engine.operations().summary(id), System.nanoTime());
+      reading = new Reading(engine.scheduler().views().summarize(id), System.nanoTime());
       last = reading;
     }
     return metric.value().apply(reading.summary);

@@ -13,14 +13,20 @@ import javax.management.MBeanAttributeInfo;
 import javax.management.MBeanException;
 import javax.management.MBeanInfo;
 import javax.management.MBeanOperationInfo;
+import javax.management.MBeanRegistration;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
 import javax.management.ReflectionException;
 
 /** A JMX bean with read-only attributes, each of which gets its value from a supplier. */
-class ReadOnlyBean implements DynamicMBean {
+class ReadOnlyBean implements DynamicMBean, MBeanRegistration {
   private final String description;
   private final MBeanOperationInfo[] operations;
   private final List<MBeanAttributeInfo> attributes = new ArrayList<>();
   private final Map<String, Supplier<?>> values = new HashMap<>();
+
+  private volatile boolean registered;
+  private volatile Runnable onLost = () -> {};
 
   ReadOnlyBean(String description, MBeanOperationInfo... operations) {
     this.description = description;
@@ -40,6 +46,34 @@ class ReadOnlyBean implements DynamicMBean {
     }
     attribute(
         name.toString(), metric.isTime() ? Double.class : Long.class, metric.description(), value);
+  }
+
+  final boolean isRegistered() {
+    return registered;
+  }
+
+  /** Sets what runs when the bean is unregistered. */
+  final void onLost(Runnable action) {
+    onLost = action;
+  }
+
+  @Override
+  public ObjectName preRegister(MBeanServer server, ObjectName name) {
+    return name;
+  }
+
+  @Override
+  public void postRegister(Boolean succeeded) {
+    registered = succeeded;
+  }
+
+  @Override
+  public void preDeregister() {}
+
+  @Override
+  public void postDeregister() {
+    registered = false;
+    onLost.run();
   }
 
   @Override

@@ -98,6 +98,10 @@ public final class PolicySource {
     return Optional.ofNullable(path);
   }
 
+  public boolean isResource() {
+    return name.startsWith(CLASSPATH);
+  }
+
   /** Returns the policy's text as it is now. */
   public String read() throws InvalidPolicyException {
     return content.read();

@@ -1,13 +1,13 @@
 package io.sluice.internal.store.postgres;
 
-import static java.lang.System.Logger.Level.DEBUG;
-
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import io.sluice.internal.store.Reply;
 import io.sluice.internal.store.Store;
-import io.sluice.internal.store.StoreCall;
 import io.sluice.internal.store.StoreException;
 import io.sluice.internal.store.StoredPolicy;
+import io.sluice.internal.store.SyncReply;
+import io.sluice.internal.store.SyncRequest;
+import io.sluice.internal.support.Log;
+import io.sluice.internal.support.Threads;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -34,12 +34,10 @@ public final class PostgresStore implements Store {
   /** First use may have to wait while another process creates the schema. */
   private static final Duration SETUP_TIMEOUT = Duration.ofSeconds(10);
 
-  private static final System.Logger LOG = System.getLogger(PostgresStore.class.getName());
-
   private final StoreConnector connector;
   private final String name;
   private final ReentrantLock lock = new ReentrantLock(true);
-  private final AtomicReference<@Nullable Notifications> notifications = new AtomicReference<>();
+  private final AtomicReference<@Nullable GrantListener> notifications = new AtomicReference<>();
 
   @GuardedBy("lock")
   private @Nullable Connection connection;
@@ -79,25 +77,26 @@ public final class PostgresStore implements Store {
   }
 
   @Override
-  public @Nullable Reply exchange(StoreCall call) throws StoreException {
+  public @Nullable SyncReply exchange(SyncRequest call) throws StoreException {
     return query(
             "SELECT * FROM sluice.exchange(?, ?, ?, ?, ?, ?::json, ?)",
-            rows -> Optional.ofNullable(Wire.reply(rows)),
+            rows -> Optional.ofNullable(WireFormat.reply(rows)),
             name,
             call.process(),
             call.sequence(),
             call.complete(),
             TimeUnit.MICROSECONDS.convert(call.lease()),
-            Wire.reports(call.reports()),
+            WireFormat.reports(call.reports()),
             call.status())
         .orElse(null);
   }
 
   @Override
-  public Duration listen(long process, Listener listener) {
-    Notifications current = notifications.get();
+  public Duration listen(long process, Listener listener, Threads threads) {
+    GrantListener current = notifications.get();
     if (current == null || current.isSpent()) {
-      current = new Notifications(connector, process, listener);
+      current = new GrantListener(connector, process, listener);
+      threads.start("store-listener", current);
       replace(current);
     }
     return current.renew();
@@ -238,13 +237,13 @@ public final class PostgresStore implements Store {
         connection.close();
       }
     } catch (SQLException e) {
-      LOG.log(DEBUG, "Could not close the connection to the store", e);
+      Log.debug("Could not close the connection to the store", e);
     }
     connection = null;
   }
 
-  private void replace(@Nullable Notifications next) {
-    Notifications old = notifications.getAndSet(next);
+  private void replace(@Nullable GrantListener next) {
+    GrantListener old = notifications.getAndSet(next);
     if (old != null) {
       old.close();
     }

@@ -9,9 +9,11 @@ import java.util.List;
 
 /** Checks that a database can be a store, and brings its schema up to date. */
 final class Schema {
-  /** The scripts of each version. Append only: never change a script that has been released. */
-  private static final List<List<String>> MIGRATIONS =
-      List.of(List.of("v1/tables", "v1/order", "v1/claims", "v1/exchange"));
+  /** The number of scripts in {@code migrations}. A script that has been released never changes. */
+  private static final int VERSION = 1;
+
+  /** The scripts in {@code functions}. They hold no data, and are run again after any migration. */
+  private static final List<String> FUNCTIONS = List.of("order", "claims", "exchange");
 
   private static final int OLDEST_SERVER = 15;
 
@@ -27,7 +29,7 @@ final class Schema {
       throws SQLException, StoreException {
     try (Statement statement = connection.createStatement()) {
       Schema schema = new Schema(connector, statement);
-      if (schema.inspect().version() < MIGRATIONS.size()) {
+      if (schema.inspect().version() < VERSION) {
         schema.migrate();
       }
       schema.checkGrants();
@@ -40,7 +42,7 @@ final class Schema {
     try (Statement statement = connection.createStatement()) {
       Schema schema = new Schema(connector, statement);
       int version = schema.inspect().version();
-      if (version > 0 && version < MIGRATIONS.size()) {
+      if (version > 0 && version < VERSION) {
         throw schema.refusal("has the schema of an older Sluice. Use that version to look at it");
       }
       return version > 0;
@@ -66,10 +68,10 @@ final class Schema {
     }
     try (ResultSet row = first("SELECT max(version) FROM sluice.migrations")) {
       int version = row.getInt(1);
-      if (version > MIGRATIONS.size()) {
+      if (version > VERSION) {
         throw refusal(
             "has schema version %d, and this Sluice knows only %d. Upgrade Sluice"
-                .formatted(version, MIGRATIONS.size()));
+                .formatted(version, VERSION));
       }
       return new Found(exists, version);
     }
@@ -86,11 +88,12 @@ final class Schema {
     if (found.version() == 0) {
       statement.execute("CREATE TABLE sluice.migrations (version int PRIMARY KEY)");
     }
-    for (int version = found.version() + 1; version <= MIGRATIONS.size(); version++) {
-      for (String script : MIGRATIONS.get(version - 1)) {
-        statement.execute(Scripts.read(script));
-      }
+    for (int version = found.version() + 1; version <= VERSION; version++) {
+      statement.execute(Scripts.read("migrations/" + version));
       statement.execute("INSERT INTO sluice.migrations VALUES (" + version + ")");
+    }
+    for (String script : found.version() < VERSION ? FUNCTIONS : List.<String>of()) {
+      statement.execute(Scripts.read("functions/" + script));
     }
     statement.execute("COMMIT");
   }

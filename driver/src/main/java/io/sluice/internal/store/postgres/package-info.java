@@ -1,6 +1,6 @@
 /**
  * The {@link io.sluice.internal.store.Store} on PostgreSQL. The logic is in the SQL files beside
- * these classes; start with {@code v1/exchange.sql}. Only this package needs pgjdbc.
+ * these classes; start with {@code functions/exchange.sql}. Only this package needs pgjdbc.
  */
 @NullMarked
 package io.sluice.internal.store.postgres;

@@ -1,0 +1,187 @@
+package io.sluice.internal.queue.order;
+
+import io.sluice.internal.policy.Route;
+import io.sluice.internal.support.Evictor;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says which of one instance's waiters is next, from who waits and who holds its slots.
+ *
+ * <p>First-come, fair and batch order all use one tree of {@link Line}s. They differ in how deep a
+ * waiter sits, and in what sibling lines are sorted by. Each change sorts one path of the tree
+ * again, so it costs log n.
+ */
+public final class WaitingRoom {
+  /** After this long, a batch statement goes first in a queue that runs no batch work. */
+  private static final long STARVED_AFTER = TimeUnit.MINUTES.toNanos(1);
+
+  private final Share root = new Share(null, "");
+  private final BatchLimit batchLimit;
+  private @Nullable TreeSet<Waiter> batchByAge;
+  private boolean fair;
+  private int size;
+  private int running;
+  private int runningProjects;
+  private long grants;
+
+  public WaitingRoom(long now) {
+    batchLimit = new BatchLimit(now);
+  }
+
+  public void setFair(boolean fair) {
+    this.fair = fair;
+  }
+
+  /** Returns the number of waiters. */
+  public int size() {
+    return size;
+  }
+
+  /** Returns the number of slots that are held. */
+  public int running() {
+    return running;
+  }
+
+  public Share root() {
+    return root;
+  }
+
+  /** Returns the share that a statement's place and slot are counted in. */
+  public Share share(Route route, boolean batch, Evictor evictor) {
+    if (!fair && !batch) {
+      return root;
+    }
+    Share project = root.child(route.request().project(), route.options().weight(), evictor);
+    return fair ? project.child(route.request().partition(), 1, evictor) : project;
+  }
+
+  public void reservePlace(Share share, boolean batch) {
+    share.reservePlace();
+    if (batch) {
+      batchLimit.addPlaces(share.project(), 1);
+    }
+  }
+
+  public void leavePlace(Share share, boolean batch, Evictor evictor) {
+    share.leavePlace(evictor);
+    if (batch) {
+      batchLimit.addPlaces(share.project(), -1);
+    }
+  }
+
+  public void takeSlot(Share share, boolean batch) {
+    share.takeSlot(++grants);
+    addRunning(share, batch, 1);
+  }
+
+  public void freeSlot(Share share, boolean batch, long now) {
+    batchLimit.interactivePeak(running, now);
+    share.freeSlot();
+    addRunning(share, batch, -1);
+  }
+
+  private void addRunning(Share share, boolean batch, int change) {
+    running += change;
+    if (share == root) {
+      return;
+    }
+    if (share.project().running() == Math.max(0, change)) {
+      runningProjects += change;
+    }
+    if (batch) {
+      batchLimit.addRunning(share.project(), change);
+    }
+    if (fair && size > 0) {
+      sortAgain(share, false);
+      sortAgain(share, true);
+    }
+  }
+
+  private void sortAgain(Share share, boolean batch) {
+    Line line = share.line(batch) != null ? share.line(batch) : share.project().line(batch);
+    if (line != null) {
+      line.update(0, batch, fair);
+    }
+  }
+
+  public void add(Waiter waiter) {
+    size++;
+    Line.of(waiter.share(), waiter.isBatch()).add(waiter, fair);
+    if (waiter.isBatch()) {
+      if (batchByAge == null) {
+        batchByAge = new TreeSet<>(Comparator.comparingLong(Waiter::arrival));
+      }
+      batchByAge.add(waiter);
+    }
+  }
+
+  public void remove(Waiter waiter) {
+    size--;
+    Line.of(waiter.share(), waiter.isBatch()).remove(waiter, fair);
+    if (waiter.isBatch() && batchByAge != null) {
+      batchByAge.remove(waiter);
+    }
+  }
+
+  /** Returns who gets a free slot, or null if only batch work waits and none may have one. */
+  public @Nullable Waiter next(int limit, long now) {
+    Waiter starved = batchLimit.running() == 0 ? starved(now) : null;
+    Waiter next = starved != null ? starved : firstInteractive();
+    Line batch = root.line(true);
+    if (next == null && batch != null && batchLimit.hasRoom(limit)) {
+      // Each project that is passed over runs something, so this ends within `limit` steps.
+      for (Line project : batch.children()) {
+        if (batchLimit.allows(project.share(), limit, running, now)) {
+          return project.first();
+        }
+      }
+    }
+    return next;
+  }
+
+  public @Nullable Waiter firstInteractive() {
+    Line line = root.line(false);
+    return line == null ? null : line.first();
+  }
+
+  /** Returns the oldest batch waiter, if it has waited long enough to go first. */
+  public @Nullable Waiter starved(long now) {
+    Waiter oldest = batchByAge == null || batchByAge.isEmpty() ? null : batchByAge.first();
+    return oldest != null && now - oldest.arrivedAt() >= STARVED_AFTER ? oldest : null;
+  }
+
+  /** Returns about {@code most} waiters of a priority, from the heads of all its lines. */
+  public List<Waiter> heads(boolean batch, int most, int mostFromOneLine) {
+    List<Waiter> heads = new ArrayList<>();
+    Line line = root.line(batch);
+    if (line != null) {
+      line.collectHeads(most, mostFromOneLine, heads);
+    }
+    return heads;
+  }
+
+  /** Returns whether a project's batch work may take one more slot now. */
+  public boolean allowsBatch(Share share, int limit, long now) {
+    return batchLimit.allows(share.project(), limit, running, now);
+  }
+
+  /** Returns whether batch work could take one more slot once interactive demand has fallen. */
+  public boolean hasRoomForBatch(int limit) {
+    return batchLimit.hasRoom(limit);
+  }
+
+  /** Returns the most interactive work that has run lately. */
+  public int interactivePeak(long now) {
+    return batchLimit.interactivePeak(running, now);
+  }
+
+  /** Returns whether a share's project runs nothing here, while another project runs several. */
+  public boolean isCrowdedOut(Share share) {
+    return fair && share != root && share.project().running() == 0 && runningProjects < running;
+  }
+}
