@@ -43,11 +43,14 @@ public enum Vendor {
             PostgresServer.USER,
             PostgresServer.PASSWORD);
       }
-      case MARIADB ->
-          new Shop(
-              MariaDbServer.shared().createDatabase("shop"),
-              MariaDbServer.USER,
-              MariaDbServer.PASSWORD);
+      case MARIADB -> {
+        Servers.require("mariadb-install-db");
+        Servers.require("mariadbd");
+        yield new Shop(
+            MariaDbServer.shared().createDatabase("shop"),
+            MariaDbServer.USER,
+            MariaDbServer.PASSWORD);
+      }
       case SQLITE -> new Shop("jdbc:sqlite:" + file, "", "");
       case DUCKDB -> new Shop("jdbc:duckdb:" + file, "", "");
     };

@@ -8,15 +8,21 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** The one throwaway MariaDB of this JVM, on loopback. It ends with the JVM. */
 public final class MariaDbServer {
   public static final String USER = "tester";
   public static final String PASSWORD = "maria-secret";
 
-  private static MariaDbServer shared;
+  private static final Duration START_TIMEOUT = Duration.ofMinutes(1);
+
+  private static @Nullable MariaDbServer shared;
 
   private final int port = Programs.freePort();
   private final AtomicInteger databases = new AtomicInteger();
@@ -25,8 +31,8 @@ public final class MariaDbServer {
   private final Cleanup cleanup;
 
   private MariaDbServer() throws IOException {
-    Path install = Servers.require("mariadb-install-db");
-    Path server = Servers.require("mariadbd");
+    Path install = program("mariadb-install-db");
+    Path server = program("mariadbd");
     Path directory = Programs.scratchDirectory("sluice-mariadb");
     Path options = directory.resolve("my.cnf");
     Files.writeString(
@@ -38,6 +44,7 @@ public final class MariaDbServer {
         bind-address = 127.0.0.1
         port = %2$d
         skip-name-resolve
+        max-connections = 1000
         innodb-log-file-size = 4M
         innodb-flush-log-at-trx-commit = 0
         """
@@ -53,9 +60,12 @@ public final class MariaDbServer {
             .redirectOutput(directory.resolve("log").toFile())
             .start();
     cleanup = new Cleanup(directory, List.of("sh", "-c", "kill -9 " + process.pid()));
-    QueueFixture.await("MariaDB to start", () -> !process.isAlive() || answers());
-    if (!process.isAlive()) {
-      throw new IllegalStateException(Files.readString(directory.resolve("log")));
+    long began = System.nanoTime();
+    while (!answers()) {
+      if (!process.isAlive() || System.nanoTime() - began > START_TIMEOUT.toNanos()) {
+        throw new IllegalStateException(Files.readString(directory.resolve("log")));
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
     }
   }
 
@@ -76,6 +86,11 @@ public final class MariaDbServer {
       statement.execute("CREATE DATABASE " + name);
     }
     return url(name);
+  }
+
+  private static Path program(String name) {
+    return Programs.find(name)
+        .orElseThrow(() -> new IllegalStateException(name + " is not installed"));
   }
 
   private String url(String database) {
