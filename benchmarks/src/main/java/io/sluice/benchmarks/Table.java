@@ -1,5 +1,6 @@
 package io.sluice.benchmarks;
 
+import com.google.errorprone.annotations.FormatMethod;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -19,5 +20,11 @@ public final class Table {
             .mapToObj(number -> String.format(Locale.ROOT, format, number))
             .collect(Collectors.joining(" | "));
     System.out.printf("| %s | %s |%n", name, cells);
+  }
+
+  /** Prints a row from one format, in which bars separate the cells. */
+  @FormatMethod
+  public void formattedRow(String format, Object... values) {
+    System.out.println("| " + String.format(Locale.ROOT, format, values) + " |");
   }
 }
