@@ -142,6 +142,17 @@ class QueueOrderTest {
   }
 
   @Test
+  void aQuietQueueForgetsInteractiveWorkWithinSixSeconds() {
+    check(
+        oneQueue("'maxConcurrent': 5"),
+        """
+        i1 i2 i3 by a -> running; end i1 -> ; end i2 -> ; end i3 ->
+        b1 by ~a -> running; pass PT5.5S -> ; b2 by ~a -> running
+        pass PT0.6S -> ; b3 b4 by ~a -> running
+        """);
+  }
+
+  @Test
   void batchSlotsAreSharedByWeight() {
     check(
         """

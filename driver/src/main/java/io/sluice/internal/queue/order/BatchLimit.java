@@ -38,7 +38,8 @@ final class BatchLimit {
     if (now - periodStart >= PERIOD) {
       previousPeak = now - periodStart < 2 * PERIOD ? peak : 0;
       peak = 0;
-      periodStart = now;
+      // Periods keep their rhythm. If one began only now, a peak could be kept for three of them.
+      periodStart = now - (now - periodStart) % PERIOD;
     }
     peak = Math.max(peak, allRunning - running);
     return Math.max(peak, previousPeak);
