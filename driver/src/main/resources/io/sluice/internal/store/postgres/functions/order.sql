@@ -15,7 +15,9 @@ BEGIN
 END $$;
 
 -- Any queue. A waiter's turn is what its project, or partition, will be running when those ahead of
--- it there have started, so one sort gives the order in which slots would go out one by one.
+-- it there have started, so one sort gives the order in which slots would go out one by one. Those
+-- ahead will then also have been served last, so of equal turns the one with fewest ahead wins. A
+-- lighter project had its previous turn earlier than a heavier one, and wins over that.
 CREATE OR REPLACE FUNCTION sluice.next_in_line(
   set_name text, inst bigint, caller bigint, heard bigint, free int, queue_slots int, fair boolean)
 RETURNS sluice.winner[] LANGUAGE plpgsql STABLE AS $$
@@ -52,18 +54,20 @@ BEGIN
       FROM by_project
     ), in_partition AS (
       SELECT w.*,
-             CASE WHEN fair THEN coalesce(p.running, 0) + row_number() OVER (
-               PARTITION BY project, part ORDER BY early, batch, arrived, process, ticket) END
+             CASE WHEN fair THEN coalesce(p.running, 0) + row_number() OVER ahead END
                AS partition_turn,
+             CASE WHEN fair THEN row_number() OVER ahead - 1 END AS partition_ahead,
              coalesce((SELECT served_at FROM sluice.turns t
                        WHERE fair AND (t.name, t.instance) = (set_name, inst)
                          AND (t.project, t.part) = (w.project, w.part)), 0) AS partition_served
       FROM want w LEFT JOIN by_partition p USING (project, part)
       WHERE NOT w.granted
+      WINDOW ahead AS (PARTITION BY project, part ORDER BY early, batch, arrived, process, ticket)
     ), in_project AS (
       SELECT w.*,
              CASE WHEN fair THEN (p.running + row_number() OVER ahead - 1)::float8 / w.weight END
                AS turn,
+             CASE WHEN fair THEN row_number() OVER ahead - 1 END AS project_ahead,
              coalesce((SELECT served_at FROM sluice.turns t
                        WHERE fair AND (t.name, t.instance) = (set_name, inst)
                          AND (t.project, t.part) = (w.project, 0)), 0) AS served,
@@ -71,7 +75,8 @@ BEGIN
       FROM in_partition w JOIN by_project p USING (project)
       WINDOW ahead AS (
         PARTITION BY project
-        ORDER BY early, batch, partition_turn, partition_served, arrived, process, ticket)
+        ORDER BY early, batch, partition_turn, partition_ahead, partition_served,
+                 arrived, process, ticket)
     ), in_queue AS (
       SELECT w.*, b.spare,
              b.running = 0 AND starved AND arrived = min(arrived) FILTER (WHERE starved) OVER ()
@@ -84,13 +89,20 @@ BEGIN
              (SELECT running FROM batch_limit) + count(*) FILTER (WHERE batch) OVER ahead
                AS batch_total
       FROM in_queue
-      WINDOW ahead AS (ORDER BY NOT rescued, early, batch, turn, served, arrived, process, ticket)
+      WINDOW ahead AS (
+        ORDER BY NOT rescued, early, batch, turn, CASE WHEN project_ahead > 0 THEN weight ELSE 0 END,
+                 project_ahead, served, arrived, process, ticket)
+    ), allowed AS (
+      -- Counted again, because a waiter that finds no spare slot takes none from those behind it.
+      SELECT process, ticket, project, part, batch, position,
+             (SELECT running FROM batch_limit) + count(*) FILTER (WHERE batch) OVER (ORDER BY position)
+               AS batch_total
+      FROM line
+      WHERE NOT batch OR rescued OR batch_ahead = 0 OR batch_total <= spare
     )
     SELECT (process, ticket, project, part)::sluice.winner
-    FROM line
-    WHERE NOT batch
-       OR batch_total <= greatest(1, queue_slots - 1)
-          AND (rescued OR batch_ahead = 0 OR batch_total <= spare)
+    FROM allowed
+    WHERE NOT batch OR batch_total <= greatest(1, queue_slots - 1)
     ORDER BY position
     LIMIT free);
 END $$;
