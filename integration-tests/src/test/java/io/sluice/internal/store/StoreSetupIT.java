@@ -1,5 +1,7 @@
 package io.sluice.internal.store;
 
+import static io.sluice.internal.store.StoreFixture.CLOSED;
+import static io.sluice.internal.store.StoreFixture.OPEN;
 import static io.sluice.testing.PostgresServer.PASSWORD;
 import static io.sluice.testing.PostgresServer.USER;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,7 +23,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -50,23 +51,12 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @Timeout(120)
 class StoreSetupIT {
-  private static final String OPEN =
-      "{\"queues\": {\"q\": {\"maxConcurrent\": 2}}, \"rules\": [{\"queues\": [\"q\"]}]}";
-  private static final String CLOSED = "{\"rules\": [{\"deny\": \"closed for the night\"}]}";
-
-  private final Properties settings = new Properties();
-  private PostgresServer server;
-  private String database;
+  private StoreFixture store;
 
   @BeforeEach
   void createStore() throws SQLException {
-    server = Servers.postgres();
-    database = server.createDatabase("setup");
-    settings.setProperty("sluice.name", "shop");
-    settings.setProperty("sluice.config", OPEN);
-    settings.setProperty("sluice.store", server.url(database));
-    settings.setProperty("sluice.storeUser", USER);
-    settings.setProperty("sluice.storePassword", PASSWORD);
+    store = new StoreFixture("setup");
+    store.settings().setProperty("sluice.config", OPEN);
   }
 
   @AfterEach
@@ -74,27 +64,9 @@ class StoreSetupIT {
     SluiceRuntime.get().stopUnused();
   }
 
-  private Connection connect() throws SQLException {
-    return DriverManager.getConnection("jdbc:sluice:h2:mem:", settings);
-  }
-
-  private String run() throws SQLException {
-    try (Connection connection = connect();
-        Statement statement = connection.createStatement()) {
-      statement.execute("SELECT count(*) FROM SYSTEM_RANGE(1, 3)");
-      return "ran";
-    } catch (SQLException e) {
-      return e.getMessage();
-    }
-  }
-
-  private PolicyStore policies(String user) throws StoreException {
-    return PolicyStore.open(server.url(database), user, PASSWORD, "shop");
-  }
-
   private AbstractStringAssert<?> refusalWith(String setting, String value) {
-    settings.setProperty(setting, value);
-    SQLException refusal = catchThrowableOfType(SQLException.class, this::connect);
+    store.settings().setProperty(setting, value);
+    SQLException refusal = catchThrowableOfType(SQLException.class, store::connect);
     var trace = new StringWriter();
     refusal.printStackTrace(new PrintWriter(trace));
     assertThat(trace.toString()).doesNotContain(PASSWORD, "hunter2");
@@ -105,14 +77,13 @@ class StoreSetupIT {
   @Test
   void manyCreateTheSchemaAndWriteThePolicyAtOnce() throws Exception {
     int count = 12;
-    server.execute(
-        database,
-        "ALTER DATABASE " + database + " SET default_transaction_isolation = serializable");
+    store.execute(
+        "ALTER DATABASE " + store.database() + " SET default_transaction_isolation = serializable");
     var together = new CyclicBarrier(count);
     Callable<Long> firstUse =
         () -> {
           String own = OPEN + "// " + together.await();
-          try (PolicyStore policies = policies(USER)) {
+          try (PolicyStore policies = store.policies(USER)) {
             return policies.replace("file", own).version();
           }
         };
@@ -124,14 +95,14 @@ class StoreSetupIT {
     threads.shutdown();
 
     assertThat(replaced).doesNotHaveDuplicates().contains(0L, count - 1L);
-    assertThat(run()).isEqualTo("ran");
+    assertThat(store.run()).isEqualTo("ran");
   }
 
   @Test
   void theStoresPolicyWinsAndAChangeReachesARunningProcess(@TempDir Path directory)
       throws Exception {
     Path file = Files.writeString(directory.resolve("queues.json"), OPEN);
-    settings.setProperty("sluice.config", file.toString());
+    store.settings().setProperty("sluice.config", file.toString());
     List<String> logged = new CopyOnWriteArrayList<>();
     Logger log = Logger.getLogger("io.sluice");
     Handler handler =
@@ -148,20 +119,20 @@ class StoreSetupIT {
           public void close() {}
         };
     log.addHandler(handler);
-    try (PolicyStore policies = policies(USER)) {
+    try (PolicyStore policies = store.policies(USER)) {
       policies.replace("file", CLOSED);
-      assertThat(run()).contains("closed for the night");
+      assertThat(store.run()).contains("closed for the night");
       assertThat(logged).anyMatch(line -> line.contains("differs from the policy"));
 
       assertThatThrownBy(() -> policies.replace("file", "{"))
           .isInstanceOf(InvalidPolicyException.class);
       assertThat(policies.replace("file", OPEN).text()).isEqualTo(CLOSED);
-      Governed.await("the new policy", () -> run().equals("ran"));
+      Governed.await("the new policy", () -> store.run().equals("ran"));
 
       logged.clear();
       Files.writeString(file, CLOSED);
       Governed.await("a warning", () -> logged.toString().contains(file + " differs"));
-      assertThat(run()).isEqualTo("ran");
+      assertThat(store.run()).isEqualTo("ran");
     } finally {
       log.removeHandler(handler);
     }
@@ -169,37 +140,37 @@ class StoreSetupIT {
 
   @Test
   void withNoPolicyAnywhereStatementsRunAndTheStoreStaysEmpty() throws Exception {
-    settings.remove("sluice.config");
+    store.settings().remove("sluice.config");
 
-    assertThat(run()).isEqualTo("ran");
-    try (PolicyStore policies = policies(USER)) {
+    assertThat(store.run()).isEqualTo("ran");
+    try (PolicyStore policies = store.policies(USER)) {
       assertThat(policies.read().text()).isEmpty();
     }
   }
 
   @Test
   void theDocumentedGrantsSeparateRunningFromSettingPolicy() throws Exception {
-    server.createUser("sluice_runner", PASSWORD);
-    server.createUser("sluice_admin", PASSWORD);
+    store.server().createUser("sluice_runner", PASSWORD);
+    store.server().createUser("sluice_admin", PASSWORD);
     refusalWith("sluice.storeUser", "sluice_runner").contains("has not granted", "database");
-    policies(USER).close();
+    store.policies(USER).close();
     refusalWith("sluice.storeUser", "sluice_runner").contains("has not granted", "schema sluice");
 
     var grants =
         Pattern.compile("(?s)```sql\n(GRANT.*?)```")
             .matcher(Files.readString(Path.of("../docs/store.md")));
     assertThat(grants.find()).isTrue();
-    server.execute(database, grants.group(1));
+    store.execute(grants.group(1));
     refusalWith("sluice.storeUser", "sluice_runner").contains("has not granted", "policies");
-    try (PolicyStore admin = policies("sluice_admin");
-        PolicyStore runner = policies("sluice_runner")) {
+    try (PolicyStore admin = store.policies("sluice_admin");
+        PolicyStore runner = store.policies("sluice_runner")) {
       admin.replace("file", OPEN);
       assertThatThrownBy(() -> runner.replace("file", CLOSED))
           .hasMessageContaining("has not granted");
     }
-    assertThat(run()).isEqualTo("ran");
+    assertThat(store.run()).isEqualTo("ran");
 
-    server.execute(database, "REVOKE DELETE ON sluice.claims FROM sluice_runner");
+    store.execute("REVOKE DELETE ON sluice.claims FROM sluice_runner");
     refusalWith("sluice.name", "another").contains("DELETE on sluice.claims");
   }
 
@@ -209,7 +180,7 @@ class StoreSetupIT {
         .contains("jdbc:postgresql://host:port/database");
     refusalWith("sluice.store", "jdbc:postgresql://ann:hunter2@127.0.0.1/db")
         .contains("sluice.storePassword");
-    refusalWith("sluice.store", server.url("nowhere") + "?password=" + PASSWORD)
+    refusalWith("sluice.store", store.server().url("nowhere") + "?password=" + PASSWORD)
         .contains("no such database", "nowhere");
     String closed = "127.0.0.1:" + Programs.freePort();
     refusalWith("sluice.store", "jdbc:postgresql://" + closed + "/db")
@@ -225,8 +196,8 @@ class StoreSetupIT {
 
   @Test
   void aNewerSchemaIsRefused() throws Exception {
-    policies(USER).close();
-    server.execute(database, "INSERT INTO sluice.migrations VALUES (99)");
+    store.policies(USER).close();
+    store.execute("INSERT INTO sluice.migrations VALUES (99)");
 
     refusalWith("sluice.name", "shop").contains("schema version 99", "Upgrade Sluice");
   }
@@ -261,7 +232,7 @@ class StoreSetupIT {
       assertThat(List.copyOf(loaded))
           .noneMatch(name -> name.matches("io.sluice.(store|postgres).*"));
 
-      assertThatThrownBy(() -> driver.connect("jdbc:sluice:h2:mem:", settings))
+      assertThatThrownBy(() -> driver.connect("jdbc:sluice:h2:mem:", store.settings()))
           .hasMessageContaining("needs the PostgreSQL driver");
     }
   }
