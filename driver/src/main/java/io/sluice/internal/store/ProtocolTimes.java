@@ -15,7 +15,7 @@ final class ProtocolTimes {
   /** For how long after a grant its slot may go to other statements of this process. */
   static final long REUSE = MILLISECONDS.toNanos(20);
 
-  /** How old another process's counts can be: the reuse time, and some for its call. */
+  /** How old another process's counts can be: the reuse time, and some for its sync. */
   static final long GRACE = REUSE * 3 / 2;
 
   static final long HEARTBEAT = MILLISECONDS.toNanos(1000);
@@ -28,10 +28,10 @@ final class ProtocolTimes {
 
   static final long POLL_LATEST = MILLISECONDS.toNanos(100);
 
-  /** Between calls that fail, while statements run or wait. */
+  /** Between syncs that fail, while statements run or wait. */
   static final long RETRY = MILLISECONDS.toNanos(250);
 
-  /** Long enough to sit out a quick restart, or one call that times out, with exact limits. */
+  /** Long enough to sit out a quick restart, or one sync that times out, with exact limits. */
   static final long AWAY_AFTER = MILLISECONDS.toNanos(3000);
 
   private ProtocolTimes() {}

@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
  * a few seconds, and may be called from any thread. One that fails may still have taken effect.
  */
 public interface Store extends AutoCloseable {
-  /** Hears of grants that another process's call has made to this one. */
+  /** Hears of grants that another process's sync has made to this one. */
   interface Listener {
     /**
      * Called on a thread of the store's own.
      *
-     * @param sequence the call whose report they answer
+     * @param sequence the sync whose report they answer
      * @param tickets all that have been granted on that report, oldest first
      */
     void granted(long instance, long sequence, List<Long> tickets);
@@ -31,8 +31,8 @@ public interface Store extends AutoCloseable {
   /** Where the store is, without credentials. */
   String location();
 
-  /** Returns null, having changed nothing, if the call is out of step: see {@link SyncRequest}. */
-  @Nullable SyncReply exchange(SyncRequest call) throws StoreException;
+  /** Returns null, having changed nothing, if the sync is out of step: see {@link SyncRequest}. */
+  @Nullable SyncReply exchange(SyncRequest sync) throws StoreException;
 
   /**
    * Asks to hear of grants for the next few seconds, and never blocks. This only saves polling: a

@@ -3,7 +3,7 @@ package io.sluice.internal.store;
 import java.util.List;
 
 /**
- * What the store says to a call.
+ * What the store says to a sync.
  *
  * @param processes how many hold a lease
  * @param settling whether the store has just come back, and grants nothing until all have reported
@@ -19,7 +19,7 @@ public record SyncReply(
    * @param granted the tickets that have a slot, on top of those reported as held
    * @param contended whether a slot that is freed here is needed elsewhere
    * @param limit the limit that it went by
-   * @param setsLimit whether that is the caller's own
+   * @param setsLimit whether that is this process's own
    * @param retryIn nanoseconds until the rate next has room, or 0
    */
   public record Answer(

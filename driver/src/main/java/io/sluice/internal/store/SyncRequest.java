@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that a process has to say.
  *
- * @param sequence one more than that of the process's previous call
- * @param complete whether it reports every claim. Such a call is in step if it is the latest; one
+ * @param sequence one more than that of the process's previous sync
+ * @param complete whether it reports every claim. Such a sync is in step if it is the latest; one
  *     that reports only changes, if the store has seen the one before it
  * @param lease how long the store should keep the process's slots without hearing of it again
  * @param status what the process shows of itself to the others; null if that has not changed

@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** A proxy in front of a loopback port, which breaks connections on request. */
 final class FaultyNetwork implements AutoCloseable {
-  /** What happens to the connection that carries the next call. */
+  /** What happens to the connection that carries the next sync. */
   enum Fault {
     CUT_BEFORE_COMMIT,
     CUT_AFTER_COMMIT,
@@ -22,7 +22,7 @@ final class FaultyNetwork implements AutoCloseable {
     SILENT_AFTER_COMMIT
   }
 
-  /** What only a call that reports a claim contains. */
+  /** What only a sync that reports a claim contains. */
   private static final String REPORT = "\"held\":";
 
   private record Plan(Fault fault, CompletableFuture<Void> happened) {}

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.Priority;
 import org.junit.jupiter.api.Test;
 
-/** Calls take turns, so no one of them may grow with the partitions that have come and gone. */
+/** Syncs take turns, so no one of them may grow with the partitions that have come and gone. */
 class ManyPartitionsIT {
   private static final int PARTITIONS = 1500;
   private static final String POLICY =

@@ -16,7 +16,7 @@ import java.util.Map;
 
 /** A real scheduler and real leases, driven by a {@link Simulation} instead of by threads. */
 final class SimulatedProcess {
-  private static final long CALL_TIMEOUT = SECONDS.toNanos(2);
+  private static final long SYNC_TIMEOUT = SECONDS.toNanos(2);
 
   final Simulation simulation;
   final long id;
@@ -28,7 +28,7 @@ final class SimulatedProcess {
   private long frozenUntil;
   private long cutOffUntil;
   private boolean dead;
-  private boolean calling;
+  private boolean syncing;
   private boolean lastCallFailed;
   private long heardAt;
   private long plan;
@@ -123,57 +123,57 @@ final class SimulatedProcess {
     after(
         nanos,
         () -> {
-          if (thisPlan == plan && !calling) {
-            callIfDue();
+          if (thisPlan == plan && !syncing) {
+            syncIfDue();
           }
         });
   }
 
-  private void callIfDue() {
+  private void syncIfDue() {
     long untilDue = leases.untilDue();
     if (untilDue > 0) {
       planCall(untilDue);
       return;
     }
-    calling = true;
-    SyncRequest call = leases.request(null);
-    // Chance alone never fails two calls in a row, so that only a cut makes the store seem away.
+    syncing = true;
+    SyncRequest sync = leases.request(null);
+    // Chance alone never fails two syncs in a row, so that only a cut makes the store seem away.
     boolean unlucky = !lastCallFailed && simulation.happens();
     lastCallFailed = unlucky || simulation.nanos() < cutOffUntil;
     if (lastCallFailed) {
-      fail(call, unlucky);
+      fail(sync, unlucky);
     } else {
-      simulation.after(simulation.latency(), () -> arrive(call));
+      simulation.after(simulation.latency(), () -> arrive(sync));
     }
     if (simulation.happens()) {
       long delay = simulation.random.nextLong(SECONDS.toNanos(3));
-      simulation.after(SECONDS.toNanos(1) / 3 + delay, () -> simulation.exchange(call));
+      simulation.after(SECONDS.toNanos(1) / 3 + delay, () -> simulation.exchange(sync));
     }
   }
 
-  private void arrive(SyncRequest call) throws Exception {
+  private void arrive(SyncRequest sync) throws Exception {
     if (isWrittenOff()) {
       running.forEach(SimulatedStatement::excuse);
     }
-    SyncReply reply = simulation.exchange(call);
+    SyncReply reply = simulation.exchange(sync);
     if (reply != null) {
       heardAt = simulation.nanos();
     }
     after(simulation.latency(), () -> end(() -> leases.replied(reply, listens)));
   }
 
-  /** The connection breaks or goes silent, before or after the store has committed the call. */
-  private void fail(SyncRequest call, boolean mayArrive) {
+  /** The connection breaks or goes silent, before or after the store has committed the sync. */
+  private void fail(SyncRequest sync, boolean mayArrive) {
     if (mayArrive && simulation.random.nextBoolean()) {
-      simulation.after(simulation.latency(), () -> simulation.exchange(call));
+      simulation.after(simulation.latency(), () -> simulation.exchange(sync));
     }
-    long noticed = simulation.random.nextInt(8) == 0 ? CALL_TIMEOUT : simulation.latency();
+    long noticed = simulation.random.nextInt(8) == 0 ? SYNC_TIMEOUT : simulation.latency();
     after(noticed, () -> end(leases::failed));
   }
 
   private void end(Runnable outcome) {
     outcome.run();
-    calling = false;
+    syncing = false;
     planCall(0);
   }
 }

@@ -77,17 +77,17 @@ public final class PostgresStore implements Store {
   }
 
   @Override
-  public @Nullable SyncReply exchange(SyncRequest call) throws StoreException {
+  public @Nullable SyncReply exchange(SyncRequest sync) throws StoreException {
     return query(
             "SELECT * FROM sluice.exchange(?, ?, ?, ?, ?, ?::json, ?)",
             rows -> Optional.ofNullable(WireFormat.reply(rows)),
             name,
-            call.process(),
-            call.sequence(),
-            call.complete(),
-            TimeUnit.MICROSECONDS.convert(call.lease()),
-            WireFormat.reports(call.reports()),
-            call.status())
+            sync.process(),
+            sync.sequence(),
+            sync.complete(),
+            TimeUnit.MICROSECONDS.convert(sync.lease()),
+            WireFormat.reports(sync.reports()),
+            sync.status())
         .orElse(null);
   }
 

@@ -1,6 +1,6 @@
 -- Gives slots to the winners, and returns the caller's tickets. Another process gets its own only
 -- if it is listening, which it shows by holding a lock that ends with it. Otherwise they stay free
--- until it calls.
+-- until it syncs.
 CREATE OR REPLACE FUNCTION sluice.hand_out(
   set_name text, inst bigint, caller bigint, winners sluice.winner[], fair boolean, clock bigint)
 RETURNS bigint[] LANGUAGE plpgsql AS $$

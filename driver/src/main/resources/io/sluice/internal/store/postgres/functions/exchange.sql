@@ -1,7 +1,7 @@
--- The one call that a process makes: it renews its lease, reports, and learns what it may start.
+-- One sync: a process renews its lease, reports, and learns what it may start.
 --
--- A call that is not `complete` lists only what has changed, so it counts only straight after the
--- one before it. Any other call, be it repeated, overtaken or from a process whose lease has ended,
+-- A sync that is not `complete` lists only what has changed, so it counts only straight after the
+-- one before it. Any other sync, be it repeated, overtaken or from a process whose lease has ended,
 -- changes nothing and returns no rows.
 --
 -- The tables are tiny but churn fast, so plans must not depend on what they hold at the moment.
@@ -21,7 +21,7 @@ DECLARE
   report sluice.report;
   answer sluice.answer;
 BEGIN
-  -- Calls on one set of queues take turns. That is what makes limits exact, with no deadlocks.
+  -- Syncs on one set of queues take turns. That is what makes limits exact, with no deadlocks.
   PERFORM pg_advisory_xact_lock(1936487785, hashtext(set_name));
   clock := sluice.now();
 

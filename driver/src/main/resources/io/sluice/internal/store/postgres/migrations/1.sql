@@ -65,7 +65,7 @@ CREATE TYPE sluice.answer AS (
 -- The rest is what the processes can tell again, so it is not worth a write to the log. Room in
 -- each page keeps updates out of the indexes, and truncation would lock callers out.
 
--- A crash removes the row and a restart outdates it, which is how calls find out about either.
+-- A crash removes the row and a restart outdates it, which is how syncs find out about either.
 CREATE UNLOGGED TABLE sluice.epochs (
   name text COLLATE "C" PRIMARY KEY,
   server_started timestamptz NOT NULL DEFAULT pg_postmaster_start_time(),
