@@ -148,6 +148,17 @@
               </sources>
             </configuration>
           </execution>
+          <execution>
+            <id>shared-test-sources</id>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/test-shared/java</source>
+              </sources>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

@@ -22,18 +22,21 @@ class SchedulerPropertyTest {
   private static final List<String> NAMES = List.of("a.${USER}", "b", "c", "d");
 
   static IntStream seeds() {
-    return IntStream.range(0, 60);
+    return IntStream.range(0, Integer.getInteger("seeds", 90));
   }
 
+  /** Chains of queues, on a clock that stands still. */
   @ParameterizedTest
   @MethodSource("seeds")
   void everyStepHasThePlainModelsOutcome(int seed) {
     Random random = new Random(seed);
-    PlainModel model = new PlainModel();
+    PlainModel model = new PlainModel(PlainModel.Keeper.PROCESS);
+    int batchPercent = seed % 3 * 35;
     try (Rig rig = new Rig(policy(random, false))) {
       for (int step = 0; step < 400; step++) {
         if (rig.admissions.isEmpty() || random.nextInt(100) < 55) {
-          String who = who(random);
+          boolean batch = random.nextInt(100) < batchPercent;
+          String who = (batch ? "~" : "") + who(random);
           Route route = rig.chain(who).route();
           List<PlainModel.Queue> chain =
               route.chain().stream()
@@ -45,24 +48,72 @@ class SchedulerPropertyTest {
                               queue.spec().maxQueued(),
                               queue.spec().fair()))
                   .toList();
+          var client =
+              new PlainModel.Client(
+                  0,
+                  route.request().project(),
+                  route.request().partition(),
+                  route.options().weight(),
+                  batch);
           assertThat(rig.submit("s" + step, who))
               .as("step %d", step)
-              .isEqualTo(
-                  model.submit(
-                      "s" + step,
-                      route.request().project(),
-                      route.request().partition(),
-                      route.options().weight(),
-                      chain));
+              .isEqualTo(model.submit("s" + step, client, chain));
+          assertThat(model.takeStarted()).isSubsetOf("s" + step);
         } else {
           String id = any(rig, random);
-          assertThat(rig.end(id)).as("step %d", step).isEqualTo(model.end(id));
+          model.end(id);
+          assertThat(rig.end(id)).as("step %d", step).isEqualTo(model.takeStarted());
         }
       }
     }
   }
 
-  /** With all that the plain model lacks: batch work, rates, time, overdrafts and reloads. */
+  /** The scenario that the store's order is tested with too. */
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void inOneQueueEveryStepStartsWhatThePlainModelStarts(int seed) throws Exception {
+    OrderScenario scenario = new OrderScenario(seed);
+    try (Rig rig = new Rig(scenario.policy())) {
+      scenario.run(new OneProcess(rig), new PlainModel(PlainModel.Keeper.PROCESS), 1, 150, 0);
+    }
+  }
+
+  private static final class OneProcess implements OrderScenario.Subject {
+    private static final Duration TICK = Duration.ofNanos(Scheduler.TICK);
+
+    private final Rig rig;
+    private final List<String> started = new ArrayList<>();
+
+    OneProcess(Rig rig) {
+      this.rig = rig;
+    }
+
+    @Override
+    public void submit(String id, PlainModel.Client client) {
+      String who = (client.batch() ? "~" : "") + client.project() + "/" + client.partition();
+      if (rig.submit(id, who).equals("running")) {
+        started.add(id);
+      }
+      started.addAll(rig.events());
+    }
+
+    @Override
+    public void end(String id) {
+      started.addAll(rig.end(id));
+    }
+
+    @Override
+    public List<String> pass(long millis) {
+      for (long passed = 0; passed < millis; passed += TICK.toMillis()) {
+        started.addAll(rig.pass(TICK));
+      }
+      List<String> taken = List.copyOf(started);
+      started.clear();
+      return taken;
+    }
+  }
+
+  /** With all that the plain model lacks: rates, overdrafts and reloads. */
   @ParameterizedTest
   @MethodSource("seeds")
   void noLimitIsPassedAndNobodyWaitsInVain(int seed) {

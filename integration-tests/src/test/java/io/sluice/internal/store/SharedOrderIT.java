@@ -7,14 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.Priority;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Who is next among the waiters of several processes, on a simulated clock. */
 class SharedOrderIT {
@@ -102,15 +98,15 @@ class SharedOrderIT {
   @Test
   void aLoneStatementTakesOneCallForItsWholeChainAndOneToGiveItBack() throws Exception {
     startChain();
-    int before = simulation.calls;
+    int before = simulation.syncs;
 
     SimulatedStatement lone = a.submit("p", 5);
     simulation.runFor(5);
 
     assertThat(lone.starts).isEqualTo(1);
-    assertThat(simulation.calls - before).isEqualTo(1);
+    assertThat(simulation.syncs - before).isEqualTo(1);
     simulation.runFor(500);
-    assertThat(simulation.calls - before).isEqualTo(2);
+    assertThat(simulation.syncs - before).isEqualTo(2);
     assertThat(simulation.counted()).isZero();
   }
 
@@ -118,11 +114,11 @@ class SharedOrderIT {
   void anIdleProcessCallsOnceASecond() throws Exception {
     start("'maxConcurrent': 1", "");
     end(arrive(a, "p"));
-    int before = simulation.calls;
+    int before = simulation.syncs;
 
     simulation.runFor(30_000);
 
-    assertThat(simulation.calls - before).isEqualTo(30 * simulation.processes.size());
+    assertThat(simulation.syncs - before).isEqualTo(30 * simulation.processes.size());
   }
 
   @Test
@@ -267,38 +263,5 @@ class SharedOrderIT {
                 keepBusy(process);
               });
         };
-  }
-
-  /** The one scheduler is the reference: spreading statements must not change their order. */
-  @ParameterizedTest
-  @ValueSource(strings = {"fifo", "fair"})
-  void theOrderIsThatOfOneProcess(String order) throws Exception {
-    String queue = "'maxConcurrent': 4, 'order': '" + order + "'";
-    String weights = ", 'projects': {'p0': {'weight': 2}}";
-    start(queue + ", 'shared': false", weights);
-    List<Integer> alone = startOrder(List.of(a));
-    simulation.close();
-    start(queue, weights);
-
-    assertThat(startOrder(List.of(a, b, c))).isEqualTo(alone).hasSize(40);
-  }
-
-  private List<Integer> startOrder(List<SimulatedProcess> processes) throws Exception {
-    Random random = new Random(7);
-    List<SimulatedStatement> all = new ArrayList<>();
-    for (int i = 0; i < 40; i++) {
-      SimulatedProcess process = processes.get(random.nextInt(3) % processes.size());
-      all.add(arrive(process, "p" + random.nextInt(3), "t" + random.nextInt(2), INTERACTIVE));
-    }
-    while (!simulation.running().isEmpty()) {
-      List<SimulatedStatement> running =
-          all.stream().filter(simulation.running()::contains).toList();
-      end(running.get(random.nextInt(running.size())));
-    }
-    return all.stream()
-        .filter(statement -> statement.starts > 0)
-        .sorted(Comparator.comparingLong(statement -> statement.startedAt))
-        .map(all::indexOf)
-        .toList();
   }
 }

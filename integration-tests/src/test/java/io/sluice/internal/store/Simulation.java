@@ -30,31 +30,33 @@ final class Simulation implements Ticker, AutoCloseable {
 
   private record Event(long at, long number, Step step) {}
 
-  /** A grant made by another process's call, as a notification would carry it. */
+  /** A grant made by another process's sync, as a notification would carry it. */
   private record Push(long process, long instance, long sequence, List<Long> tickets) {}
+
+  private static final long START = SECONDS.toNanos(1000);
 
   final Random random;
   final List<SimulatedProcess> processes = new ArrayList<>();
 
-  /** The chance that a call, a reply or a notification is lost; and that it comes twice. */
+  /** The chance that a sync, a reply or a notification is lost; and that it comes twice. */
   double loss;
 
-  int calls;
+  int syncs;
   int mostReports;
 
-  /** When the store last lost its counts, and when a call first found that out. */
+  /** When the store last lost its counts, and when a sync first found that out. */
   long crashedAt = -1;
 
   long recoveredAt = -1;
 
-  private final String policy;
+  private String policy;
   private final Store store;
   private final Connection connection;
   private final Statement statement;
   private final PriorityQueue<Event> events =
       new PriorityQueue<>(Comparator.comparingLong(Event::at).thenComparingLong(Event::number));
   private final Map<List<Long>, Push> pushed = new HashMap<>();
-  private long now = SECONDS.toNanos(1000);
+  private long now = START;
   private long numbers;
 
   Simulation(long seed, String policy) throws Exception {
@@ -73,6 +75,22 @@ final class Simulation implements Ticker, AutoCloseable {
         CREATE SEQUENCE public.clock;
         CREATE OR REPLACE FUNCTION sluice.now() RETURNS bigint LANGUAGE sql
         RETURN pg_sequence_last_value('public.clock')
+        """);
+  }
+
+  /** Begins another run in the same database, with no process and nothing counted. */
+  void reset(long seed, String newPolicy) throws SQLException {
+    random.setSeed(seed);
+    policy = newPolicy;
+    processes.clear();
+    events.clear();
+    pushed.clear();
+    now = START;
+    statement.execute(
+        """
+        TRUNCATE sluice.processes, sluice.claims, sluice.turns;
+        UPDATE sluice.epochs SET sweep_at = 0, processes = 0;
+        SELECT pg_advisory_unlock_all()
         """);
   }
 
@@ -120,18 +138,18 @@ final class Simulation implements Ticker, AutoCloseable {
         : random.nextLong(100_000, 500_000);
   }
 
-  /** The call reaches the store. */
-  SyncReply exchange(SyncRequest call) throws Exception {
-    calls++;
-    mostReports = Math.max(mostReports, call.reports().size());
+  /** The sync reaches the store. */
+  SyncReply exchange(SyncRequest sync) throws Exception {
+    syncs++;
+    mostReports = Math.max(mostReports, sync.reports().size());
     if (recoveredAt < crashedAt) {
       recoveredAt = now;
     }
     statement.execute("SELECT setval('clock', " + now / 1000 + ")");
-    SyncReply reply = store.exchange(call);
+    SyncReply reply = store.exchange(sync);
     for (Push push : pushes()) {
       boolean news = !push.equals(pushed.put(List.of(push.process(), push.instance()), push));
-      if (news && push.process() != call.process()) {
+      if (news && push.process() != sync.process()) {
         deliver(push);
       }
     }
