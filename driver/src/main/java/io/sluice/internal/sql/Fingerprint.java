@@ -14,7 +14,7 @@ final class Fingerprint {
   private static final long EMPTY = 0xCBF29CE484222325L;
   private static final long PRIME = 0x100000001B3L;
 
-  /** Parentheses nested deeper than this are previousEnd over, which bounds the memory. */
+  /** Parentheses nested deeper than this are passed over, which bounds the memory. */
   private static final int MAX_DEPTH = 32;
 
   /** The items of one pair of parentheses, or the statements of the text. */

@@ -15,13 +15,12 @@ import org.jspecify.annotations.Nullable;
  * <p>Instances are immutable, and safe to publish through a data race. The costly facts are
  * computed on first use, at worst once by each thread.
  */
-public final class SqlFacts implements Effects {
+public final class SqlFacts extends Effects {
   /** Joins the texts of a batch. The line break ends any comment at the end of a text. */
   private static final String BATCH_SEPARATOR = "\n;";
 
   private final String sql;
   private final Dialect dialect;
-  private final int flags;
   private final List<Effects> steps;
 
   // Before head and from tail on there are only blanks, comments and semicolons.
@@ -49,9 +48,9 @@ public final class SqlFacts implements Effects {
       int head,
       int tail,
       boolean command) {
+    super(flags);
     this.sql = sql;
     this.dialect = dialect;
-    this.flags = flags;
     this.steps = steps;
     this.head = head;
     this.tail = tail;
@@ -82,11 +81,11 @@ public final class SqlFacts implements Effects {
     int flags = 0;
     int tail = 0;
     for (SqlFacts part : parts) {
-      flags = StatementFlags.then(flags, part.flags);
+      flags = StatementFlags.then(flags, part.flags());
       if (part.steps.isEmpty()) {
-        steps.add(part.flags);
+        steps.add(part.flags());
       } else {
-        steps.addAll(part.steps);
+        part.steps.forEach(step -> steps.add(step.flags()));
       }
       if ((long) text.length() + BATCH_SEPARATOR.length() + part.sql.length() <= Lexer.MAX_LENGTH) {
         text.append(text.isEmpty() ? "" : BATCH_SEPARATOR);
@@ -111,22 +110,12 @@ public final class SqlFacts implements Effects {
 
   /** The type of the costliest statement. */
   public StatementType type() {
-    return StatementFlags.type(flags);
+    return StatementFlags.type(flags());
   }
 
   /** Whether any statement of the text, nested ones included, is of this type. */
   public boolean has(StatementType type) {
-    return (flags & StatementFlags.bit(type)) != 0 || type == type();
-  }
-
-  @Override
-  public boolean isFree() {
-    return (flags & StatementFlags.QUEUED) == 0;
-  }
-
-  @Override
-  public boolean isPlainRead() {
-    return (flags & StatementFlags.PINS) == 0;
+    return (flags() & StatementFlags.bit(type)) != 0 || type == type();
   }
 
   /** Whether the first word is {@code SLUICE}. */
@@ -150,23 +139,9 @@ public final class SqlFacts implements Effects {
     return steps;
   }
 
-  /**
-   * Returns a summary for all statements, which doesn't say what ran after the effect. See {@link
-   * #steps}.
-   */
-  @Override
-  public TransactionEffect transactionEffect() {
-    return StatementFlags.transactionEffect(flags);
-  }
-
-  @Override
-  public int locks() {
-    return StatementFlags.locks(flags);
-  }
-
   @Override
   public LockEffect lockEffect() {
-    LockEffect net = StatementFlags.lockEffect(flags);
+    LockEffect net = super.lockEffect();
     return net == LockEffect.NONE && !steps.isEmpty() && dropsBeforeTaking()
         ? LockEffect.TAKE
         : net;
@@ -227,7 +202,7 @@ public final class SqlFacts implements Effects {
   /** The text without comments and with {@code ?} for each literal or password, cut to a length. */
   public String masked(int maxLength) {
     int length = Math.max(0, Math.min(maxLength, Lexer.MAX_LENGTH));
-    return SqlMasker.mask(readable(), dialect, (flags & StatementFlags.UNREADABLE) != 0, length);
+    return SqlMasker.mask(readable(), dialect, (flags() & StatementFlags.UNREADABLE) != 0, length);
   }
 
   /**

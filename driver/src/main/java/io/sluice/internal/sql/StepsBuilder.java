@@ -24,33 +24,6 @@ final class StepsBuilder {
   private int workInRun;
   private int workSinceCommit;
 
-  private record Step(int flags) implements Effects {
-    @Override
-    public boolean isFree() {
-      return (flags & QUEUED) == 0;
-    }
-
-    @Override
-    public boolean isPlainRead() {
-      return (flags & PINS) == 0;
-    }
-
-    @Override
-    public TransactionEffect transactionEffect() {
-      return StatementFlags.transactionEffect(flags);
-    }
-
-    @Override
-    public LockEffect lockEffect() {
-      return StatementFlags.lockEffect(flags);
-    }
-
-    @Override
-    public int locks() {
-      return StatementFlags.locks(flags);
-    }
-  }
-
   StepsBuilder(Dialect dialect) {
     this.dialect = dialect;
   }
@@ -68,15 +41,10 @@ final class StepsBuilder {
     // PostgreSQL runs a whole text in one implicit transaction, which BEGIN takes over with its
     // locks. So "UPDATE ...; BEGIN" leaves the update uncommitted, even with auto-commit on.
     boolean takesOver = effect == TransactionEffect.BEGIN && dialect == Dialect.POSTGRESQL;
-    steps.add(new Step(takesOver ? flags | workSinceCommit : flags));
+    steps.add(new Effects(takesOver ? flags | workSinceCommit : flags));
     if (effect == TransactionEffect.END || effect == TransactionEffect.CHAIN) {
       workSinceCommit = 0;
     }
-  }
-
-  /** Adds the steps that were built for one text of a batch. */
-  void addAll(List<Effects> built) {
-    built.forEach(step -> add(((Step) step).flags()));
   }
 
   /**
@@ -96,7 +64,7 @@ final class StepsBuilder {
 
   private void endRun() {
     if (inRun) {
-      steps.add(new Step(workInRun));
+      steps.add(new Effects(workInRun));
       inRun = false;
       workInRun = 0;
     }

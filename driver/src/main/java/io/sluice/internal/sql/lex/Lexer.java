@@ -17,7 +17,6 @@ public final class Lexer {
 
   private static final Token[] TOKENS = Token.values();
   private static final int NO_LETTER = 27;
-  private static final String OPERATORS = "=<>*+:";
 
   /** The {@link KeywordTable} code of each ASCII character, or zero if it can't be in a word. */
   private static final byte[] WORD_BITS = new byte[128];
@@ -32,10 +31,9 @@ public final class Lexer {
         STARTS[c] = Token.NAME;
       } else if (isDigit(c) || c == '$') {
         WORD_BITS[c] = NO_LETTER;
+      } else if ("=<>*+:".indexOf(c) >= 0) {
+        STARTS[c] = Token.SYMBOL;
       }
-    }
-    for (int i = 0; i < OPERATORS.length(); i++) {
-      STARTS[OPERATORS.charAt(i)] = Token.SYMBOL;
     }
     STARTS[';'] = Token.SEMICOLON;
     STARTS['('] = Token.OPEN;

@@ -85,7 +85,6 @@ public enum Token {
   SETVAL(Role.PIN),
 
   ABORT,
-
   ALL,
   ANALYSE(Role.CLAUSE),
   ANALYZE(Role.CLAUSE),
@@ -93,7 +92,6 @@ public enum Token {
   AS,
   ATOMIC,
   AUTOCOMMIT,
-
   BY,
   CASCADE,
   CASE,
@@ -130,7 +128,6 @@ public enum Token {
   NOT,
   NULL,
   OF,
-
   ON,
   OR,
   PACKAGE,
