@@ -276,6 +276,7 @@ public final class Policy {
         : request;
   }
 
+  @SuppressWarnings("ReferenceEquality")
   private List<QueueRef> chain(Rule rule, Request request, ProjectOptions options) {
     var chain = new ArrayList<QueueRef>(rule.chain().size() + 1);
     for (NameTemplate name : rule.chain()) {
@@ -283,7 +284,7 @@ public final class Policy {
       String partition = queue.partitioned() ? request.partition() : "";
       chain.add(new QueueRef(queue, name.expand(request), partition));
     }
-    boolean unlimited = chain.isEmpty() && !rule.equals(Rule.RESERVATION_ONLY);
+    boolean unlimited = chain.isEmpty() && rule != Rule.RESERVATION_ONLY;
     if (onDemand != null && !unlimited) {
       String reservation = options.reservation();
       chain.add(

@@ -7,6 +7,7 @@ import io.sluice.internal.sql.SqlFacts;
 import io.sluice.internal.sql.StatementType;
 import io.sluice.internal.support.Spelling;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -43,7 +44,7 @@ public record Condition(
       return key;
     }
 
-    boolean readsSql() {
+    public boolean readsSql() {
       return compareTo(STATEMENT_TYPE) >= 0;
     }
 
@@ -95,8 +96,7 @@ public record Condition(
     if (subject == Subject.SQL) {
       return "sql doesn't match " + quote(pattern);
     }
-    var values = new TreeSet<String>();
-    values(sql).forEach(values::add);
+    var values = new TreeSet<>(values(sql));
     return values.isEmpty()
         ? key + " is unknown, so it doesn't match " + quote(pattern)
         : key + " " + quote(String.join(", ", values)) + " doesn't match " + quote(pattern);
@@ -114,7 +114,7 @@ public record Condition(
     };
   }
 
-  private Iterable<String> values(SqlFacts sql) {
+  private Collection<String> values(SqlFacts sql) {
     if (subject == Subject.TABLE) {
       return sql.tables();
     }

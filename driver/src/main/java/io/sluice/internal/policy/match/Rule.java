@@ -3,74 +3,52 @@ package io.sluice.internal.policy.match;
 import io.sluice.Priority;
 import io.sluice.internal.sql.SqlFacts;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One rule of a policy: its conditions, and what happens to a statement that meets them all.
- * Immutable.
+ *
+ * @param number its position in the file, from 1, or 0 for a rule that the file only implies
+ * @param line the line on which it starts, or 0 likewise
+ * @param onSql its {@code statementType}, {@code sql} and {@code table} conditions
+ * @param chain its queues, without the reservation that may follow
+ * @param denial the reason that it gives for rejecting, if it does
+ * @param assigns its values for {@code project}, {@code priority} and {@code partition}
+ * @param queueTimeout its own queue timeout, if it has one; negative to never wait
+ * @param maxRunTime how long one statement may run, if that is limited
  */
-public final class Rule {
+public record Rule(
+    int number,
+    int line,
+    List<Condition> onRequest,
+    List<Condition> onSql,
+    List<NameTemplate> chain,
+    @Nullable String denial,
+    Map<String, NameTemplate> assigns,
+    @Nullable Duration queueTimeout,
+    @Nullable Duration maxRunTime) {
+
   /** The implied last rule, which rejects a statement that no rule of the file matches. */
   public static final Rule NO_MATCH = implicit(List.of(), "no rule matches");
 
   /** The implied rule of a policy that has reservations and no rules. */
   public static final Rule RESERVATION_ONLY = implicit(List.of(), null);
 
-  /** What a rule does. The keys of {@code assign} are project, priority and partition. */
-  public record Action(
-      List<NameTemplate> queues,
-      @Nullable String deny,
-      Map<String, NameTemplate> assign,
-      @Nullable Duration queueTimeout,
-      @Nullable Duration maxRunTime) {}
-
-  private final int number;
-  private final int line;
-  private final Condition[] onRequest;
-  private final Condition[] onSql;
-  private final Action action;
-
-  public Rule(int number, int line, List<Condition> conditions, Action action) {
-    this.number = number;
-    this.line = line;
-    this.action = action;
-    var request = new ArrayList<Condition>();
-    var sql = new ArrayList<Condition>();
-    for (Condition condition : conditions) {
-      (condition.subject().readsSql() ? sql : request).add(condition);
-    }
-    onRequest = request.toArray(new Condition[0]);
-    onSql = sql.toArray(new Condition[0]);
-  }
-
   public static Rule implicit(List<NameTemplate> queues, @Nullable String deny) {
-    return new Rule(0, 0, List.of(), new Action(queues, deny, Map.of(), null, null));
+    return new Rule(0, 0, List.of(), List.of(), queues, deny, Map.of(), null, null);
   }
 
-  /** Returns its position in the file, from 1, or 0 for a rule that the file only implies. */
-  public int number() {
-    return number;
-  }
-
-  /** Returns the line on which it starts, or 0 for a rule that the file only implies. */
-  public int line() {
-    return line;
-  }
-
-  /** Returns whether it has a {@code sql}, {@code table} or {@code statementType} condition. */
   public boolean readsSql() {
-    return onSql.length > 0;
+    return !onSql.isEmpty();
   }
 
-  /** Returns whether it rejects what it matches. */
   public boolean denies() {
-    return action.deny() != null;
+    return denial != null;
   }
 
   /** Returns whether its conditions on the SQL hold. */
@@ -81,37 +59,20 @@ public final class Rule {
   /** Returns each condition's key and expression, as written. */
   public Map<String, String> conditions() {
     var written = new LinkedHashMap<String, String>();
-    for (Condition condition : allConditions()) {
-      written.put(condition.key(), condition.pattern());
-    }
-    return Collections.unmodifiableMap(written);
+    allConditions().forEach(condition -> written.put(condition.key(), condition.pattern()));
+    return written;
   }
 
-  /** Returns the names in its chain as written, without the reservation that may follow. */
+  /** Returns the names in its chain as written. */
   public List<String> queues() {
-    return action.queues().stream().map(NameTemplate::text).toList();
+    return chain.stream().map(NameTemplate::text).toList();
   }
 
   /** Returns what it assigns to {@code project}, {@code priority} and {@code partition}. */
   public Map<String, String> assignments() {
     var written = new LinkedHashMap<String, String>();
-    action.assign().forEach((key, value) -> written.put(key, value.text()));
-    return Collections.unmodifiableMap(written);
-  }
-
-  /** Returns the reason that it gives for rejecting, if it does. */
-  public @Nullable String denial() {
-    return action.deny();
-  }
-
-  /** Returns its own queue timeout, if it has one; negative to never wait. */
-  public @Nullable Duration queueTimeout() {
-    return action.queueTimeout();
-  }
-
-  /** Returns how long one statement may run, if that is limited. */
-  public @Nullable Duration maxRunTime() {
-    return action.maxRunTime();
+    assigns.forEach((key, value) -> written.put(key, value.text()));
+    return written;
   }
 
   @Override
@@ -119,14 +80,8 @@ public final class Rule {
     return number == 0 ? "no rule" : "rule " + number + " (line " + line + ")";
   }
 
-  public List<NameTemplate> chain() {
-    return action.queues();
-  }
-
   public List<Condition> allConditions() {
-    var all = new ArrayList<>(List.of(onRequest));
-    Collections.addAll(all, onSql);
-    return all;
+    return Stream.concat(onRequest.stream(), onSql.stream()).toList();
   }
 
   /** Returns whether its conditions on the request hold. */
@@ -175,7 +130,7 @@ public final class Rule {
    * Applies {@code assign}. A value that expands to nothing, or to an unknown priority, is ignored.
    */
   public Request assign(Request request) {
-    if (action.assign().isEmpty()) {
+    if (assigns.isEmpty()) {
       return request;
     }
     Priority priority = request.priority();
@@ -192,21 +147,13 @@ public final class Rule {
   }
 
   public void addTagNames(Set<String> names) {
-    for (Condition condition : onRequest) {
-      if (!condition.tag().isEmpty()) {
-        names.add(condition.tag());
-      }
-    }
-    for (NameTemplate queue : action.queues()) {
-      queue.addTagNames(names);
-    }
-    for (NameTemplate value : action.assign().values()) {
-      value.addTagNames(names);
-    }
+    onRequest.stream().map(Condition::tag).filter(tag -> !tag.isEmpty()).forEach(names::add);
+    chain.forEach(queue -> queue.addTagNames(names));
+    assigns.values().forEach(value -> value.addTagNames(names));
   }
 
   private String assigned(String key, Request request, String otherwise) {
-    NameTemplate template = action.assign().get(key);
+    NameTemplate template = assigns.get(key);
     String value = template == null ? "" : template.expand(request);
     return value.isEmpty() ? otherwise : value;
   }

@@ -15,33 +15,26 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where a policy comes from: a path, a {@code file:} URL, a {@code classpath:} resource or the JSON
  * itself. A source refers to no class loader, so it can outlive the application that named it.
+ *
+ * @param name the name that messages show
+ * @param key equal for sources of the same policy. Two spellings of one path have one key. Symbolic
+ *     links are left unresolved, since swapping one is a way to change the policy. Two resources
+ *     have one key if their name, URL and content are the same, whichever loaders found them
+ * @param path the file to watch for changes, if there is one
  */
-public final class PolicySource {
+public record PolicySource(String name, String key, Optional<Path> path, Content content) {
   private static final String CLASSPATH = "classpath:";
   private static final String FILE = "file:";
   private static final String FORMS =
       "Give a path, a file: URL, a classpath: resource or the JSON itself.";
 
   /** Supplies the text of a policy. */
-  private interface Content {
+  interface Content {
     String read() throws InvalidPolicyException;
-  }
-
-  private final String name;
-  private final String key;
-  private final @Nullable Path path;
-  private final Content content;
-
-  private PolicySource(String name, String key, @Nullable Path path, Content content) {
-    this.name = name;
-    this.key = key;
-    this.path = path;
-    this.content = content;
   }
 
   /**
@@ -55,47 +48,22 @@ public final class PolicySource {
         || text.startsWith("[")
         || text.startsWith("/*")
         || (text.startsWith("//") && text.contains("\n"))) {
-      return new PolicySource("the inline policy", setting, null, () -> setting);
+      return new PolicySource("the inline policy", setting, Optional.empty(), () -> setting);
     }
     if (hasPrefix(text, CLASSPATH)) {
-      int start = CLASSPATH.length();
-      while (text.startsWith("/", start)) {
-        start++;
-      }
-      return ofResource(text.substring(start));
+      return ofResource(text.substring(CLASSPATH.length()).replaceFirst("^/+", ""));
     }
     boolean fileUrl = hasPrefix(text, FILE);
     if (text.isEmpty() || (!fileUrl && text.indexOf("://") > 1)) {
-
       return unusable(text);
     }
     try {
       Path path = (fileUrl ? fileUrl(text) : Path.of(text)).toAbsolutePath().normalize();
-      return new PolicySource(path.toString(), path.toString(), path, () -> readFile(path));
+      return new PolicySource(
+          path.toString(), path.toString(), Optional.of(path), () -> readFile(path));
     } catch (InvalidPathException e) {
       return unusable(text);
     }
-  }
-
-  /** Returns the name that messages show. */
-  public String name() {
-    return name;
-  }
-
-  /**
-   * Returns a key that is equal for sources of the same policy.
-   *
-   * <p>Two spellings of one path have one key. Symbolic links are left unresolved, since swapping
-   * one is a way to change the policy. Two resources have one key if their name, URL and content
-   * are the same, whichever loaders found them.
-   */
-  public String key() {
-    return key;
-  }
-
-  /** Returns the file to watch for changes, if there is one. */
-  public Optional<Path> path() {
-    return Optional.ofNullable(path);
   }
 
   public boolean isResource() {
@@ -124,7 +92,10 @@ public final class PolicySource {
             "Put it on the class path, or correct its name.");
       }
       return new PolicySource(
-          name, resource.digest() + " " + name, null, () -> decode(name, resource.bytes()));
+          name,
+          resource.digest() + " " + name,
+          Optional.empty(),
+          () -> decode(name, resource.bytes()));
     } catch (IOException e) {
       return failing(name, name, unreadable(e), FORMS);
     }
@@ -141,7 +112,7 @@ public final class PolicySource {
     return new PolicySource(
         name,
         key,
-        null,
+        Optional.empty(),
         () -> {
           throw fault(name, problem, cure);
         });

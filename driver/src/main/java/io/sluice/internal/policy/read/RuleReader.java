@@ -1,10 +1,12 @@
 package io.sluice.internal.policy.read;
 
+import io.sluice.internal.policy.match.Condition;
 import io.sluice.internal.policy.match.Condition.Subject;
 import io.sluice.internal.policy.match.NameTemplate;
 import io.sluice.internal.policy.match.Rule;
 import io.sluice.internal.policy.read.Json.Node;
 import io.sluice.internal.support.Spelling;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,18 +59,20 @@ public final class RuleReader {
           what + " has neither \"queues\" nor \"deny\"",
           "Name its queues, or write \"queues\": [] for no limit at all.");
     }
-    var action =
-        new Rule.Action(
-            chain(keys.get("queues"), what),
-            deny(keys.get("deny")),
-            assign(keys.get("assign")),
-            values.timeout(keys.get("queueTimeout")),
-            values.duration(keys.get("maxRunTime")));
-    return new Rule(number, node.line(), conditions.read(keys), action);
+    List<NameTemplate> chain = chain(keys.get("queues"), what);
+    String deny = deny(keys.get("deny"));
+    Map<String, NameTemplate> assign = assign(keys.get("assign"));
+    Duration queueTimeout = values.timeout(keys.get("queueTimeout"));
+    Duration maxRunTime = values.duration(keys.get("maxRunTime"));
+    List<Condition> all = conditions.read(keys);
+    List<Condition> onRequest = all.stream().filter(each -> !each.subject().readsSql()).toList();
+    List<Condition> onSql = all.stream().filter(each -> each.subject().readsSql()).toList();
+    return new Rule(
+        number, node.line(), onRequest, onSql, chain, deny, assign, queueTimeout, maxRunTime);
   }
 
   private List<NameTemplate> chain(@Nullable Node list, String what) {
-    var chain = new ArrayList<NameTemplate>();
+    var chain = new LinkedHashMap<String, NameTemplate>();
     for (Node node : values.list(list, PolicyLimits.CHAIN)) {
       String name = values.name(node);
       if (name == null) {
@@ -77,16 +81,14 @@ public final class RuleReader {
       NameTemplate queue = queues.get(name);
       if (queue == null) {
         faults.undefined(node, "queue", queues.keySet());
-      } else if (chain.contains(queue)) {
+      } else if (chain.putIfAbsent(name, queue) != null) {
         faults.add(
             node,
             what + " names the queue " + Spelling.quote(name) + " twice",
             "Name it once: a statement would wait for its own slot.");
-      } else {
-        chain.add(queue);
       }
     }
-    return List.copyOf(chain);
+    return List.copyOf(chain.values());
   }
 
   private @Nullable String deny(@Nullable Node node) {
