@@ -13,10 +13,12 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Converts {@link Overrides} to and from the JSON in which a store keeps them. */
@@ -32,46 +34,37 @@ final class OverridesJson {
   private OverridesJson() {}
 
   static String write(Overrides overrides) {
+    var root = new LinkedHashMap<String, Object>();
+    root.put("version", VERSION);
+    root.put("organization", overrides.organization());
+    root.put("projects", overrides.projects());
+    root.put("created", overrides.created());
+    root.put("dropped", overrides.dropped());
+    root.put("limits", overrides.limits());
+    root.put("paused", overrides.paused());
     var text = new StringWriter();
     try (JsonGenerator json = Json.generator(text)) {
-      json.writeStartObject();
-      json.writeNumberField("version", VERSION);
-      write(json, "organization", overrides.organization());
-      json.writeObjectFieldStart("projects");
-      for (Map.Entry<String, Map<Option, String>> project : overrides.projects().entrySet()) {
-        write(json, project.getKey(), project.getValue());
-      }
-      json.writeEndObject();
-      write(json, "created", overrides.created());
-      write(json, "dropped", overrides.dropped());
-      json.writeObjectFieldStart("limits");
-      for (Map.Entry<String, Integer> limit : overrides.limits().entrySet()) {
-        json.writeNumberField(limit.getKey(), limit.getValue());
-      }
-      json.writeEndObject();
-      write(json, "paused", overrides.paused());
-      json.writeEndObject();
+      write(json, root);
     } catch (IOException e) {
       throw new UncheckedIOException("Writing a string can't fail", e);
     }
     return text.toString();
   }
 
-  private static void write(JsonGenerator json, String key, Map<Option, String> options)
-      throws IOException {
-    json.writeObjectFieldStart(key);
-    for (Map.Entry<Option, String> option : options.entrySet()) {
-      json.writeStringField(option.getKey().key(), option.getValue());
+  private static void write(JsonGenerator json, Object value) throws IOException {
+    if (value instanceof Map<?, ?> members) {
+      json.writeStartObject();
+      for (Map.Entry<?, ?> member : members.entrySet()) {
+        Object key = member.getKey();
+        json.writeFieldName(key instanceof Option option ? option.key() : key.toString());
+        write(json, member.getValue());
+      }
+      json.writeEndObject();
+    } else if (value instanceof Set<?> names) {
+      json.writeArray(names.toArray(String[]::new), 0, names.size());
+    } else {
+      json.writeObject(value);
     }
-    json.writeEndObject();
-  }
-
-  private static void write(JsonGenerator json, String key, Set<String> names) throws IOException {
-    json.writeArrayFieldStart(key);
-    for (String name : names) {
-      json.writeString(name);
-    }
-    json.writeEndArray();
   }
 
   static Overrides read(String text) throws InvalidPolicyException {
@@ -127,13 +120,9 @@ final class OverridesJson {
   }
 
   private Set<String> names(@Nullable Node list) {
-    var names = new HashSet<String>();
-    for (Node node : values.list(list, PolicyLimits.JSON_VALUES)) {
-      String name = values.text(node);
-      if (name != null) {
-        names.add(name);
-      }
-    }
-    return names;
+    return values.list(list, PolicyLimits.JSON_VALUES).stream()
+        .map(values::text)
+        .filter(Objects::nonNull)
+        .collect(Collectors.toSet());
   }
 }

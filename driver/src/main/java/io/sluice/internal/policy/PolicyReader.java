@@ -16,7 +16,6 @@ import io.sluice.internal.policy.read.PolicyLimits;
 import io.sluice.internal.policy.read.QueueOrder;
 import io.sluice.internal.policy.read.RuleReader;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,6 +24,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the text of a policy into a {@link Policy}, or reports all of its faults. */
@@ -35,9 +36,12 @@ public final class PolicyReader {
       List.of("maxConcurrent", "maxQueued", "partitioned", "order", "dynamic", "rate", "shared");
   static final List<String> RATE_KEYS = List.of("limit", "period");
   static final List<String> RESERVATION_KEYS = List.of("targetConcurrency");
-  static final List<String> PROJECT_KEYS = optionKeys(true);
+  static final List<String> PROJECT_KEYS = optionKeys(option -> true).toList();
   static final List<String> ORGANIZATION_KEYS =
-      optionKeys(false, "admins", "idleTimeout", "transactionQueueTimeout", "enforce");
+      Stream.concat(
+              Stream.of("admins", "idleTimeout", "transactionQueueTimeout", "enforce"),
+              optionKeys(option -> !option.isProjectOnly()))
+          .toList();
 
   private final String file;
   private final boolean hasStore;
@@ -78,10 +82,10 @@ public final class PolicyReader {
     for (Node node : values.named(keys.get("queues"), PolicyLimits.QUEUES)) {
       queues.put(node.key(), queue(node));
     }
-    var reservations = new ArrayList<QueueSpec>();
-    for (Node node : values.named(keys.get("reservations"), PolicyLimits.QUEUES)) {
-      reservations.add(reservation(node));
-    }
+    List<QueueSpec> reservations =
+        values.named(keys.get("reservations"), PolicyLimits.QUEUES).stream()
+            .map(this::reservation)
+            .toList();
     var projects = new LinkedHashMap<String, Map<Option, String>>();
     for (Node node : values.named(keys.get("projects"), PolicyLimits.PROJECTS)) {
       projects.put(node.key(), options(values.members(node, what("project", node), PROJECT_KEYS)));
@@ -190,12 +194,10 @@ public final class PolicyReader {
   private Organization organization(@Nullable Node node) {
     Map<String, Node> keys = values.members(node, "the organization", ORGANIZATION_KEYS);
     var admins = new LinkedHashSet<String>();
-    for (Node admin : values.list(keys.get("admins"), PolicyLimits.PROJECTS)) {
-      String name = values.name(admin);
-      if (name != null) {
-        admins.add(name);
-      }
-    }
+    values.list(keys.get("admins"), PolicyLimits.PROJECTS).stream()
+        .map(values::name)
+        .filter(Objects::nonNull)
+        .forEach(admins::add);
     Organization defaults = Organization.DEFAULT;
     return new Organization(
         options(keys),
@@ -239,13 +241,7 @@ public final class PolicyReader {
     return "the " + kind + " " + quote(named.key());
   }
 
-  private static List<String> optionKeys(boolean ofProject, String... more) {
-    var keys = new ArrayList<>(List.of(more));
-    for (Option option : Option.values()) {
-      if (ofProject || !option.isProjectOnly()) {
-        keys.add(option.key());
-      }
-    }
-    return List.copyOf(keys);
+  private static Stream<String> optionKeys(Predicate<Option> wanted) {
+    return Stream.of(Option.values()).filter(wanted).map(Option::key);
   }
 }

@@ -1,6 +1,8 @@
 package io.sluice.internal.policy.read;
 
 import java.util.ArrayDeque;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Estimates the compiled size of a regular expression, so that a huge one can be refused. RE2/J
@@ -10,6 +12,20 @@ import java.util.ArrayDeque;
  */
 final class ExpressionSize {
   private static final int BRANCH = 20;
+
+  /**
+   * The items that end with a closing mark: quoted text, a character's code, a class and a counted
+   * repeat. Neither a class's first bracket nor the one that ends {@code [:alpha:]} closes it.
+   */
+  private static final Pattern ENCLOSED =
+      Pattern.compile(
+          String.join(
+              "|",
+              "\\\\Q.*?(?:\\\\E|\\z)", // \Qa.b\E
+              "\\\\x\\{[^}]*}?", // \x{1F600}
+              "\\[\\^?]?(?:\\\\.|\\[:[a-z^]*:]|[^]])*+]?", // [^]a\][:alpha:]]
+              "\\{[0-9,]*}"), // {2,5}
+          Pattern.DOTALL);
 
   private ExpressionSize() {}
 
@@ -66,39 +82,8 @@ final class ExpressionSize {
   }
 
   private static int endOfItem(String pattern, int at) {
-    if (pattern.startsWith("\\Q", at)) {
-      return after(pattern, "\\E", at + 2);
-    }
-    if (pattern.startsWith("\\x{", at)) {
-      return after(pattern, "}", at);
-    }
-    return switch (pattern.charAt(at)) {
-      case '\\' -> at + 2;
-      case '[' -> endOfClass(pattern, at);
-      case '{' -> endOfRepeat(pattern, at);
-      default -> at + 1;
-    };
-  }
-
-  private static int endOfClass(String pattern, int open) {
-    int first = open + (pattern.startsWith("^", open + 1) ? 2 : 1);
-    int at = first;
-    while (at < pattern.length() && (at == first || pattern.charAt(at) != ']')) {
-      at = pattern.charAt(at) == '\\' ? at + 2 : endOfMember(pattern, at);
-    }
-    return at + 1;
-  }
-
-  /** The bracket that ends {@code [:alpha:]} doesn't end the class around it. */
-  private static int endOfMember(String pattern, int at) {
-    int end =
-        pattern.startsWith("[:", at) ? skip(pattern, at + 2, "^abcdefghijklmnopqrstuvwxyz") : at;
-    return end > at && pattern.startsWith(":]", end) ? end + 2 : at + 1;
-  }
-
-  private static int endOfRepeat(String pattern, int open) {
-    int at = skip(pattern, open + 1, "0123456789,");
-    return pattern.startsWith("}", at) ? at + 1 : open + 1;
+    Matcher enclosed = ENCLOSED.matcher(pattern).region(at, pattern.length());
+    return enclosed.lookingAt() ? enclosed.end() : at + (pattern.charAt(at) == '\\' ? 2 : 1);
   }
 
   private static long largestNumber(String pattern, int open, int end) {
@@ -110,18 +95,5 @@ final class ExpressionSize {
       largest = Math.max(largest, number);
     }
     return largest;
-  }
-
-  private static int skip(String pattern, int from, String characters) {
-    int at = from;
-    while (at < pattern.length() && characters.indexOf(pattern.charAt(at)) >= 0) {
-      at++;
-    }
-    return at;
-  }
-
-  private static int after(String pattern, String mark, int from) {
-    int at = pattern.indexOf(mark, from);
-    return at < 0 ? pattern.length() : at + mark.length();
   }
 }

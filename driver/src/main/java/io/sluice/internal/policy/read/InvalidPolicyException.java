@@ -39,9 +39,7 @@ public final class InvalidPolicyException extends Exception {
       return faults.get(0).toString();
     }
     var message = new StringBuilder("The policy has " + faults.size() + " faults:");
-    for (Fault fault : faults.subList(0, Math.min(LISTED, faults.size()))) {
-      message.append("\n  ").append(fault);
-    }
+    faults.stream().limit(LISTED).forEach(fault -> message.append("\n  ").append(fault));
     if (faults.size() > LISTED) {
       message.append("\n  and ").append(faults.size() - LISTED).append(" more: run sluice check.");
     }

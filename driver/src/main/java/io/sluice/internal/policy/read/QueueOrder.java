@@ -1,8 +1,9 @@
 package io.sluice.internal.policy.read;
 
+import static io.sluice.internal.support.Spelling.quote;
+
 import io.sluice.internal.policy.match.NameTemplate;
 import io.sluice.internal.policy.match.Rule;
-import io.sluice.internal.support.Spelling;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,7 +21,11 @@ import org.jspecify.annotations.Nullable;
 public final class QueueOrder {
   private static final int STEPS_SHOWN = 8;
 
-  private record Step(Vertex from, Vertex to, Rule rule) {}
+  private record Step(Vertex from, Vertex to, Rule rule) {
+    String describe() {
+      return rule + " puts " + quote(from.queue) + " before " + quote(to.queue);
+    }
+  }
 
   private static final class Vertex {
     private final String queue;
@@ -43,11 +48,7 @@ public final class QueueOrder {
       Collection<String> queues, List<Rule> rules, FaultCollector faults) {
     Map<String, Vertex> vertices = graph(queues, rules);
     var ready = new ArrayDeque<Vertex>();
-    for (Vertex vertex : vertices.values()) {
-      if (vertex.unplacedBefore == 0) {
-        ready.add(vertex);
-      }
-    }
+    vertices.values().stream().filter(vertex -> vertex.unplacedBefore == 0).forEach(ready::add);
     var sorted = new ArrayList<String>();
     while (!ready.isEmpty()) {
       Vertex vertex = ready.remove();
@@ -68,9 +69,7 @@ public final class QueueOrder {
 
   private static Map<String, Vertex> graph(Collection<String> queues, List<Rule> rules) {
     var vertices = new LinkedHashMap<String, Vertex>();
-    for (String queue : queues) {
-      vertices.put(queue, new Vertex(queue));
-    }
+    queues.forEach(queue -> vertices.put(queue, new Vertex(queue)));
     for (Rule rule : rules) {
       Vertex from = null;
       for (NameTemplate name : rule.chain()) {
@@ -111,20 +110,12 @@ public final class QueueOrder {
   }
 
   private static void report(List<Step> cycle, FaultCollector faults) {
-    List<String> steps = cycle.stream().limit(STEPS_SHOWN).map(QueueOrder::describe).toList();
+    List<String> steps = cycle.stream().limit(STEPS_SHOWN).map(Step::describe).toList();
     faults.add(
         cycle.stream().mapToInt(step -> step.rule().line()).max().orElseThrow(),
         "chains order queues in a circle, which could deadlock: "
             + String.join(", ", steps)
             + (cycle.size() > STEPS_SHOWN ? ", and so on" : ""),
         "List these queues in the same order in every rule.");
-  }
-
-  private static String describe(Step step) {
-    return step.rule()
-        + " puts "
-        + Spelling.quote(step.from().queue)
-        + " before "
-        + Spelling.quote(step.to().queue);
   }
 }
