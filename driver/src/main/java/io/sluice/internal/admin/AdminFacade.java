@@ -32,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AdminFacade implements AutoCloseable {
   private final PolicyStore store;
-
   private final Caller caller;
   private final String database;
 
@@ -55,7 +54,6 @@ public final class AdminFacade implements AutoCloseable {
       var settings = new Settings(url, login);
       Engine engine = StoreBinding.newEngine(SluiceRuntime.get(), name, store, store.read(), false);
       var none = new Hints(null, null, null, null, Map.of());
-
       caller =
           new Caller(
               engine, Dialect.POSTGRESQL, Objects.requireNonNullElse(settings.user(), ""), none);

@@ -25,11 +25,8 @@ public enum Setting {
   /** Presto's name for {@link #CONFIG}. */
   static final String PRESTO_CONFIG = "query.queue-config-file";
 
-  private static final Setting[] ALL = values();
-
   private final String key;
   private final String description;
-
   private final String variable;
 
   Setting(String name, String description) {
@@ -62,15 +59,14 @@ public enum Setting {
   }
 
   static @Nullable Setting named(String name) {
-    for (Setting setting : ALL) {
-      if (setting.key.equalsIgnoreCase(name)) {
-        return setting;
-      }
-    }
-    return name.equalsIgnoreCase(PRESTO_CONFIG) ? CONFIG : null;
+    String key = name.equalsIgnoreCase(PRESTO_CONFIG) ? CONFIG.key : name;
+    return Stream.of(values())
+        .filter(each -> each.key.equalsIgnoreCase(key))
+        .findAny()
+        .orElse(null);
   }
 
   static List<String> keys() {
-    return Stream.of(ALL).map(Setting::key).toList();
+    return Stream.of(values()).map(Setting::key).toList();
   }
 }

@@ -108,14 +108,8 @@ public final class StoreSyncLoop {
   }
 
   private void syncIfDue() {
-    long untilDue;
-    lock.lock();
-    try {
-      // Waiting for the lock may have used up the wake-up that `setWanted` sent.
-      untilDue = !wanted && leases.isIdle() ? 1 : leases.untilDue();
-    } finally {
-      lock.unlock();
-    }
+    // Waiting for the lock may have used up the wake-up that `setWanted` sent.
+    long untilDue = lock.get(() -> !wanted && leases.isIdle() ? 1 : leases.untilDue());
     if (untilDue > 0) {
       LockSupport.parkNanos(this, untilDue);
       return;

@@ -1,4 +1,4 @@
-/** General tools that know nothing of queues: the log, threads, the clock and a bounded cache. */
+/** General tools that know nothing of queues: the log, threads, the clock and a few collections. */
 @NullMarked
 package io.sluice.internal.support;
 

@@ -12,22 +12,15 @@ import io.sluice.internal.queue.Refusal.Reason;
 import io.sluice.internal.runtime.PolicyUpdates.Change;
 import io.sluice.internal.support.Log;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** The commands that cancel a statement or change the policy. Each replies with one message. */
 final class ChangeCommands {
   static final TableLayout<String> REPLY =
       new TableLayout<String>().text("message", message -> message);
-
-  /** One option and its new value. A null value clears the option. */
-  record Setting(Option option, @Nullable String value) {
-    @Override
-    public String toString() {
-      return option.sqlName() + " = " + (value == null ? "NULL" : value);
-    }
-  }
 
   private final Invocation run;
 
@@ -59,21 +52,22 @@ final class ChangeCommands {
     };
   }
 
-  /** Sets options of a project, or of the organization if the project is null. */
-  Table setOptions(@Nullable String project, List<Setting> settings)
+  /** Sets options of a project, or of the organization if it is null. A null value clears one. */
+  Table setOptions(@Nullable String project, Map<Option, @Nullable String> values)
       throws CommandException, Refusal {
+    var written = new StringJoiner(", ");
+    values.forEach(
+        (option, value) -> written.add(option.sqlName() + " = " + Objects.toString(value, "NULL")));
+    String owner = project == null ? "the organization" : "project " + quote(project);
     return change(
-        "Set %s for %s."
-            .formatted(
-                settings.stream().map(Setting::toString).collect(Collectors.joining(", ")),
-                project == null ? "the organization" : "project " + quote(project)),
+        "Set " + written + " for " + owner + ".",
         (overrides, policy) -> {
           Overrides changed = overrides;
-          for (Setting setting : settings) {
+          for (Option option : values.keySet()) {
             changed =
                 project == null
-                    ? changed.setOrganizationOption(setting.option, setting.value)
-                    : changed.setProjectOption(policy, project, setting.option, setting.value);
+                    ? changed.setOrganizationOption(option, values.get(option))
+                    : changed.setProjectOption(policy, project, option, values.get(option));
           }
           return changed;
         });

@@ -3,8 +3,8 @@ package io.sluice.internal.admin.command;
 import io.sluice.internal.policy.Option;
 import io.sluice.internal.sql.SqlFacts;
 import io.sluice.internal.support.Spelling;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -114,14 +114,14 @@ final class CommandParser {
         list(Arrays.stream(Option.values()).map(Option::sqlName).toList());
     return reply(
         run -> {
-          List<ChangeCommands.Setting> settings = new ArrayList<>();
+          Map<Option, @Nullable String> values = new EnumMap<>(Option.class);
           for (Option option : Option.values()) {
             Argument value = options.get(option.sqlName());
             if (value != null) {
-              settings.add(new ChangeCommands.Setting(option, value.textOrNull(run)));
+              values.put(option, value.textOrNull(run));
             }
           }
-          return run.changes().setOptions(project == null ? null : project.text(run), settings);
+          return run.changes().setOptions(project == null ? null : project.text(run), values);
         });
   }
 

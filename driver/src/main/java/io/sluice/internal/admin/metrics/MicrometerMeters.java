@@ -9,7 +9,6 @@ import io.micrometer.core.instrument.TimeGauge;
 import io.sluice.internal.policy.QueueSpec;
 import io.sluice.internal.runtime.Engine;
 import io.sluice.internal.runtime.SluiceRuntime;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,11 +85,9 @@ public final class MicrometerMeters implements Consumer<Engine>, AutoCloseable {
 
   private List<Registered> ofEngine(Engine engine) {
     Tags tags = Tags.of("name", engine.name());
-    List<Registered> meters = new ArrayList<>();
-    for (Metric<Engine> metric : Metric.OF_ENGINE) {
-      meters.add(register("sluice.", metric, tags, () -> metric.value().apply(engine)));
-    }
-    return meters;
+    return Metric.OF_ENGINE.stream()
+        .map(metric -> register("sluice.", metric, tags, () -> metric.value().apply(engine)))
+        .toList();
   }
 
   private List<Registered> ofQueue(Engine engine, QueueSpec queue) {

@@ -6,8 +6,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
@@ -100,10 +100,8 @@ final class GrantListener implements Runnable {
       PGNotification[] notifications = source.getNotifications((int) LINGER.toMillis());
       quiet = notifications.length == 0;
       for (PGNotification notification : notifications) {
-        List<Long> numbers = new ArrayList<>();
-        for (String number : notification.getParameter().split(" ", -1)) {
-          numbers.add(Long.valueOf(number));
-        }
+        List<Long> numbers =
+            Stream.of(notification.getParameter().split(" ", -1)).map(Long::valueOf).toList();
         listener.granted(numbers.get(0), numbers.get(1), numbers.subList(2, numbers.size()));
       }
     }
