@@ -7,6 +7,7 @@ import static io.sluice.governing.Rig.READ;
 import static io.sluice.governing.Rig.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -123,6 +124,33 @@ class AdmissionRulesIT {
     get(blocked);
     assertThat(rig.overdrafts("q")).isOne();
     assertWaitsLikeAnyOther(owner);
+  }
+
+  @Test
+  void eachSessionLockOfAPreparedBatchCounts() throws Exception {
+    start(LONG);
+    Client owner = rig.client();
+    runBatch(owner, "SELECT pg_advisory_lock(?)", 7, 8, 9);
+    owner.run("SELECT pg_advisory_unlock(9)");
+    Future<?> blocked = rig.client().start("SELECT pg_advisory_xact_lock(7)");
+    awaitLockWait();
+
+    owner.run(READ);
+    runBatch(owner, "SELECT pg_advisory_unlock(?)", 7, 8);
+
+    get(blocked);
+    assertThat(rig.overdrafts("q")).isOne();
+    assertWaitsLikeAnyOther(owner);
+  }
+
+  private static void runBatch(Client client, String sql, int... keys) throws Exception {
+    try (PreparedStatement batch = client.connection.prepareStatement(sql)) {
+      for (int key : keys) {
+        batch.setInt(1, key);
+        batch.addBatch();
+      }
+      client.perform(batch::executeBatch);
+    }
   }
 
   @Test

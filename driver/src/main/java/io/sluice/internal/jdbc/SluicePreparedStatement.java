@@ -1,5 +1,6 @@
 package io.sluice.internal.jdbc;
 
+import io.sluice.internal.sql.LockEffect;
 import io.sluice.internal.sql.SqlFacts;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -39,7 +40,8 @@ public class SluicePreparedStatement extends ForwardingPreparedStatement {
   @Override
   public void addBatch() throws SQLException {
     prepared.addBatch();
-    if (!batched) {
+    // One entry stands for the whole batch, unless each run takes or drops a session lock.
+    if (!batched || sql.lockEffect() != LockEffect.NONE) {
       batched = true;
       addToBatch(sql);
     }
