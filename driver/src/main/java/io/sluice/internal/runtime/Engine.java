@@ -56,6 +56,7 @@ public final class Engine {
   private final IndexedSet<Member> members = new IndexedSet<>();
   private final DryRun dryRun = new DryRun();
   private long lastLeftAt;
+  private long departures;
   private volatile State state = State.RELEASED;
   private volatile long sweepAt;
 
@@ -233,22 +234,37 @@ public final class Engine {
     return lock.get(() -> members.isEmpty() ? now - lastLeftAt : 0);
   }
 
-  /**
-   * Returns whether a new engine would act otherwise: without an admin's changes, or over a rate.
-   */
-  boolean hasStateToKeep() {
-    return (store == null && !policy().overrides().isEmpty())
-        || scheduler.instances().stream().anyMatch(instance -> lock.get(instance::isInUse));
-  }
-
-  /** Stops or releases the engine, unless it has a connection. */
-  void retire(boolean release) {
+  /** Stops the engine, unless it has a connection. */
+  void stopIfUnused() {
     lock.run(
         () -> {
-          if (members.isEmpty() && (state == State.RUNNING || release)) {
-            moveTo(release ? State.RELEASED : State.STOPPED);
+          if (members.isEmpty() && state == State.RUNNING) {
+            moveTo(State.STOPPED);
           }
         });
+  }
+
+  /** Releases the engine, unless it has a connection or state to keep. */
+  void releaseIfUnused() {
+    long departuresBefore = lock.get(() -> departures);
+    if (hasStateToKeep()) {
+      return;
+    }
+    lock.run(
+        () -> {
+          // A connection that has come and gone since that check may have left state behind.
+          if (members.isEmpty() && departures == departuresBefore) {
+            moveTo(State.RELEASED);
+          }
+        });
+  }
+
+  /** Returns whether it has an admin's changes, or statements that still count against a rate. */
+  boolean hasStateToKeep() {
+    // No sweep keeps the cached time of a stopped engine fresh.
+    lock.run(scheduler.clock()::read);
+    return (store == null && !policy().overrides().isEmpty())
+        || scheduler.instances().stream().anyMatch(instance -> lock.get(instance::isInUse));
   }
 
   private void moveTo(State next) {
@@ -289,6 +305,7 @@ public final class Engine {
         session.close();
         members.remove(entry);
         lastLeftAt = scheduler.clock().now();
+        departures++;
         if (members.isEmpty() && runtime.isClosed()) {
           lock.afterUnlock(runtime::close);
         }

@@ -81,7 +81,7 @@ public final class SluiceRuntime implements AutoCloseable {
 
   /** Stops the engines that have no connection, without the minute's wait. */
   public void stopUnused() {
-    engines.forEach(engine -> engine.retire(false));
+    engines.forEach(Engine::stopIfUnused);
   }
 
   /**
@@ -137,9 +137,10 @@ public final class SluiceRuntime implements AutoCloseable {
     List<Runnable> tasks = new ArrayList<>();
     for (int i = 0; i < unused.size(); i++) {
       Engine engine = unused.get(i).getKey();
-      boolean release = i >= MAX_UNUSED_ENGINES && !engine.hasStateToKeep();
-      if (release || (engine.isRunning() && unused.get(i).getValue() >= STOP_AFTER)) {
-        tasks.add(() -> engine.retire(release));
+      if (i >= MAX_UNUSED_ENGINES && !engine.hasStateToKeep()) {
+        tasks.add(engine::releaseIfUnused);
+      } else if (engine.isRunning() && unused.get(i).getValue() >= STOP_AFTER) {
+        tasks.add(engine::stopIfUnused);
       }
     }
     // Observers may be slow, and the sweeper's thread serves every engine.
