@@ -22,7 +22,16 @@ final class WaitCycles {
       return false;
     }
     List<QueueInstance> held = applicant.threadSlots();
-    return held.contains(wanted) || (wanted.needsAHolderToEnd() && holdersWaitFor(wanted, held));
+    if (held.contains(wanted)) {
+      return !lacksOnlyTime(wanted);
+    }
+    return wanted.needsAHolderToEnd() && holdersWaitFor(wanted, held);
+  }
+
+  /** Room that a waiter has reserved in a rate never expires, so time alone may not free that. */
+  private static boolean lacksOnlyTime(QueueInstance instance) {
+    RateWindow rate = instance.rate();
+    return rate != null && rate.reserved() == 0 && instance.hasFreeSlot() && instance.isOverRate();
   }
 
   private static boolean holdersWaitFor(QueueInstance start, List<QueueInstance> targets) {

@@ -213,6 +213,21 @@ class DeadlockTest {
     }
   }
 
+  @Test
+  void norWhereItsOwnQueueHasAFreeSlotAndOnlyTheRateHoldsItBack() {
+    try (World world =
+        new World(oneQueue("'maxConcurrent': 2, 'rate': {'limit': 1, 'period': '5s'}"))) {
+      Client client = world.client("ann");
+      client.query();
+      Run nested = client.secondConnection().await(READ);
+      world.passSeconds(4);
+      assertThat(nested.isWaiting()).isTrue();
+      world.passSeconds(1);
+      assertThat(nested.isExecuting()).isTrue();
+      assertThat(world.overdrafts()).isZero();
+    }
+  }
+
   /** Each user's name lists the queues of its chain. */
   private static final String TWO_QUEUES =
       """
