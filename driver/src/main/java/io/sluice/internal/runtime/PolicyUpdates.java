@@ -66,13 +66,22 @@ public final class PolicyUpdates {
       return;
     }
     StoreBinding store = engine.store();
-    PolicySource first = source;
     if (store != null) {
       store.offer(offered.name(), PolicyStore.readChecked(offered));
-    } else if (first == null || !first.key().equals(offered.key())) {
-      switchTo(offered, first);
+      accepted.add(offered.key());
+      return;
     }
-    accepted.add(offered.key());
+    // A redeployed pool opens many connections at once, and only the first of them may switch.
+    lock.lock();
+    try {
+      PolicySource first = source;
+      if (first == null || !first.key().equals(offered.key())) {
+        switchTo(offered, first);
+      }
+      accepted.add(offered.key());
+    } finally {
+      lock.unlock();
+    }
   }
 
   /** A resource of the same name is another application's, or a redeployed one's. */
