@@ -15,9 +15,11 @@ import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One set of queues under one policy, with the connections that use it. */
@@ -174,19 +176,26 @@ public final class Engine {
 
   /** Makes a new policy the one that statements are routed and admitted by. */
   void apply(Policy policy) {
-    announce(SluiceListener.Kind.POLICY_CHANGED, "");
-    if (!policy.enforce()) {
-      // The findings were about another policy.
-      lock.run(dryRun::clear);
+    // The event must precede those of the waiters that the change starts. But a listener may look
+    // at the queues when it hears, so its thread waits for the message until the change is made.
+    CompletableFuture<String> message = new CompletableFuture<>();
+    try {
+      announce(SluiceListener.Kind.POLICY_CHANGED, message::join);
+      if (!policy.enforce()) {
+        // The findings were about another policy.
+        lock.run(dryRun::clear);
+      }
+      scheduler.apply(policy);
+    } finally {
+      message.complete("");
     }
-    scheduler.apply(policy);
     lock.run(this::sweepSoon);
     runtime.changed(this);
   }
 
   /** Tells the listeners of something that concerns no one statement. */
-  void announce(SluiceListener.Kind kind, String message) {
-    runtime.listeners().offer(kind, name, () -> message, null);
+  void announce(SluiceListener.Kind kind, Supplier<String> message) {
+    runtime.listeners().offer(kind, name, message, null);
     runtime.listeners().deliver();
   }
 

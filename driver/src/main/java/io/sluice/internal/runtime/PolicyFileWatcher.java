@@ -142,7 +142,7 @@ final class PolicyFileWatcher implements Runnable {
   private void broken(String why) {
     fault = why;
     Log.warn("The policy has changed and can't be loaded, so the last good one stays. " + why);
-    engine.announce(SluiceListener.Kind.POLICY_BROKEN, why);
+    engine.announce(SluiceListener.Kind.POLICY_BROKEN, () -> why);
   }
 
   private Reading read() {

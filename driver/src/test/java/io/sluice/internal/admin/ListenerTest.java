@@ -14,7 +14,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -64,6 +66,29 @@ class ListenerTest {
           .containsExactly("bob", "q", "SELECT * FROM t");
       assertThat(events.get(4).query().waited()).isPositive();
       assertThat(events.toString()).doesNotContain("hunter2", Site.PASSWORD);
+    }
+  }
+
+  @Test
+  void oneThatHearsOfAChangeSeesTheNewPolicy() throws Exception {
+    var limits = new LinkedBlockingQueue<Object>();
+    try (Site site = new Site(Site.ONE_SLOT);
+        var view = site.connect("dba").createStatement()) {
+      listen(
+          event -> {
+            try {
+              if (event.name().equals(site.name)) {
+                var queues = Site.rows(view.executeQuery("SLUICE SHOW QUEUES"));
+                limits.add(queues.get(0).get("max_concurrent"));
+              }
+            } catch (SQLException e) {
+              limits.add(e);
+            }
+          });
+      for (int limit = 2; limit < 200; limit++) {
+        site.admin("SLUICE ALTER QUEUE q SET OPTIONS (max_concurrent = " + limit + ")");
+        assertThat(limits.poll(30, TimeUnit.SECONDS)).isEqualTo(limit);
+      }
     }
   }
 
