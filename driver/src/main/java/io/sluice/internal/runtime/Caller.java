@@ -9,7 +9,10 @@ import io.sluice.internal.sql.lex.Dialect;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The user and settings of one connection. It puts each statement's request together. */
+/**
+ * Builds and routes the requests of one connection's statements, from its user and settings, the
+ * thread's scope and the SQL's comments.
+ */
 public final class Caller {
   private final Engine engine;
   private final Dialect dialect;
@@ -17,7 +20,7 @@ public final class Caller {
   private final String user;
   private final Hints settings;
 
-  /** The settings, under the source that client info gives. */
+  /** The settings, with the source replaced if client info gives one. */
   private volatile Hints defaults;
 
   /** Most statements come with the same hints as the one before. */
@@ -46,7 +49,9 @@ public final class Caller {
     return copy;
   }
 
-  /** Returns the same user in other queues, with stronger settings over these. */
+  /**
+   * Returns a caller for the same user in another engine. The given hints override the settings.
+   */
   public Caller with(Engine other, Hints stronger) {
     return new Caller(other, dialect, user, stronger.over(settings));
   }

@@ -10,13 +10,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a policy that is not enforced would have done, and to whom. Guarded by the scheduler's lock.
+ * Counts the statements that a policy with {@code enforce} off would have delayed, refused or
+ * stopped. Guarded by the scheduler's lock.
  */
 public final class DryRun {
   private static final int MAX_FINDINGS = 1000;
 
   /**
-   * Statements that would have met the same fate.
+   * The statements that would have had the same outcome for the same cause.
    *
    * @param cause null for all that came after {@link #MAX_FINDINGS} other findings
    * @param first the first of them, or null if it is too long to keep

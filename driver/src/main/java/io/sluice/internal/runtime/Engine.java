@@ -118,7 +118,10 @@ public final class Engine {
     return state == State.RELEASED;
   }
 
-  /** A stopped engine follows no file or store, and its next statement must get no old policy. */
+  /**
+   * Brings the policy up to date before a new connection, since a stopped engine follows no file or
+   * store.
+   */
   public void catchUp() {
     StoreBinding binding = store;
     if (binding != null) {
@@ -294,7 +297,10 @@ public final class Engine {
     lock.afterUnlock(() -> runtime.changed(this));
   }
 
-  /** One connection's part in the engine. */
+  /**
+   * An open connection's registration with the engine. It refers to the connection only as a
+   * phantom, so the sweeper can close it if the application forgets to.
+   */
   public final class Member extends PhantomReference<Object> {
     private final Session session;
     private final IndexedSet.Entry<Member> entry = new IndexedSet.Entry<>(this);

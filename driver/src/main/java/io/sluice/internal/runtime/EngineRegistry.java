@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class EngineRegistry {
   private static final int MAX_SHARED_NAME_LENGTH = 200;
 
-  /** Connections that differ in any of these count as processes of their own. */
+  /** The settings for a store. Connections that differ in any of them get separate engines. */
   private record StoreLogin(
       String url, @Nullable String user, @Nullable String password, String name, boolean rejects) {
     List<@Nullable Object> key() {

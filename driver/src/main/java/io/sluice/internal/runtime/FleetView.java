@@ -13,7 +13,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Puts this process's queues and statements together with what the others last showed. */
+/**
+ * Merges this process's queues and statements with those of the other processes that share its
+ * store.
+ */
 final class FleetView {
   private FleetView() {}
 
@@ -81,7 +84,9 @@ final class FleetView {
             Math.max(a.waits().p99(), b.waits().p99())));
   }
 
-  /** Waiters get new positions, among those of all processes. */
+  /**
+   * Returns the statements of all processes, with each waiter's position counted among them all.
+   */
   static List<Query> queries(List<Query> own, Collection<ProcessStatus> others) {
     List<Query> all = new ArrayList<>(own);
     others.forEach(status -> all.addAll(status.queries()));

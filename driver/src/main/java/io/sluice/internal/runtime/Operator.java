@@ -4,7 +4,7 @@ import io.sluice.internal.policy.match.Request;
 import io.sluice.internal.support.Spelling;
 
 /**
- * Who looks at the queues or changes them.
+ * The user who runs a {@code SLUICE} statement, and what that user may see and do.
  *
  * @param userFolds whether this user's database ignores the case of user names
  */
@@ -15,7 +15,7 @@ public record Operator(String user, boolean userFolds, boolean admin) {
         caller.user(), folds, caller.engine().policy().isAdmin(caller.user(), folds));
   }
 
-  /** Whether this user may see the SQL of a statement, and cancel it. */
+  /** Returns whether this user may see the SQL of a statement, and cancel it. */
   public boolean controls(Request request) {
     return controls(request.user(), request.userFolds());
   }

@@ -14,8 +14,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The policy of a set of queues in its store. Every change is atomic, and reaches all processes
- * with their next call.
+ * Reads and writes the policy that a store keeps for one set of queues. Every change is atomic, and
+ * reaches each process with its next sync.
  */
 public final class PolicyStore implements AutoCloseable {
   /** What an empty store stands for: the default policy, which has no text. */
@@ -36,7 +36,7 @@ public final class PolicyStore implements AutoCloseable {
     return new PolicyStore(PostgresStore.open(url, user, password, name));
   }
 
-  /** For those who only look: it creates nothing, and is empty if the database is no store yet. */
+  /** Connects without creating anything. Returns empty if the database is not a store yet. */
   public static Optional<PolicyStore> find(
       String url, @Nullable String user, @Nullable String password, String name)
       throws StoreException {
@@ -79,7 +79,10 @@ public final class PolicyStore implements AutoCloseable {
     }
   }
 
-  /** The change may be asked again, if another process has made one meanwhile. */
+  /**
+   * Stores a change. If another process has stored one meanwhile, it is applied again on top of
+   * that.
+   */
   void change(PolicyUpdates.Change change)
       throws StoreException, InvalidChangeException, InvalidPolicyException {
     while (true) {

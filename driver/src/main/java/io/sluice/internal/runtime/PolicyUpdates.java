@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * admin's {@code SLUICE} statement or from the store, which if there is one has the last word.
  */
 public final class PolicyUpdates {
-  /** One more change, made to the overrides that a policy has. */
+  /** An admin's change, as a function from a policy's present overrides to its new ones. */
   public interface Change {
     Overrides applyTo(Overrides overrides, Policy policy) throws InvalidChangeException;
   }
@@ -84,7 +84,11 @@ public final class PolicyUpdates {
     }
   }
 
-  /** A resource of the same name is another application's, or a redeployed one's. */
+  /**
+   * Handles a source other than the engine's own. Only a classpath resource of the same name is
+   * accepted: one with the same text at any time, and one with another text while no connection is
+   * open, as after a redeploy.
+   */
   private void switchTo(PolicySource offered, @Nullable PolicySource first)
       throws Refusal, InvalidPolicyException {
 
@@ -106,7 +110,7 @@ public final class PolicyUpdates {
     accepted.clear();
   }
 
-  /** Lays a change over the policy, whole or not at all. Returns whether a store keeps it. */
+  /** Applies an admin's change, whole or not at all. Returns whether a store keeps it. */
   public boolean change(Change change) throws InvalidChangeException {
     StoreBinding store = engine.store();
     if (store != null) {
@@ -123,7 +127,7 @@ public final class PolicyUpdates {
     }
   }
 
-  /** Puts a new file under the changes that lie over the present one. */
+  /** Applies a new policy file, and keeps the admins' changes. */
   void replaceFile(Policy file) {
     lock.lock();
     try {

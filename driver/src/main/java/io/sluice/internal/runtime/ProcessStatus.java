@@ -26,17 +26,24 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * What one process shows of itself to the others. As text it is a sequence of flat JSON objects,
- * whose unknown fields are skipped, so that processes need not all be of one version.
+ * The queues and statements of one process, as it publishes them to the others through the store.
+ * The stored form is a sequence of flat JSON objects, whose unknown fields are skipped, so that
+ * processes need not all be of one version.
  */
 record ProcessStatus(List<QueueState> queues, List<Query> queries) {
-  /** It is written every second, so it has a size limit: so many queues, and as many statements. */
-  private static final int MOST = 1000;
+  /**
+   * A status is written every second, so it holds at most this many queues and this many
+   * statements.
+   */
+  private static final int MAX_ROWS = 1000;
 
-  private static final int MOST_IN_FULL = 100;
+  private static final int MAX_ROWS_WITH_FULL_SQL = 100;
   private static final int SHORT_SQL = 200;
 
-  /** ASCII fits any encoding. A character that the store's lacks would fail the whole call. */
+  /**
+   * Writes only ASCII, because a character that the store's encoding lacks would fail the whole
+   * sync.
+   */
   private static final JsonFactory JSON =
       new JsonFactoryBuilder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
 
@@ -45,11 +52,11 @@ record ProcessStatus(List<QueueState> queues, List<Query> queries) {
     try (JsonGenerator out = JSON.createGenerator(text)) {
       List<QueueState> busiestFirst = new ArrayList<>(queues);
       busiestFirst.sort(Comparator.comparingInt(queue -> -queue.waiting() - queue.running()));
-      for (QueueState queue : busiestFirst.subList(0, Math.min(MOST, queues.size()))) {
+      for (QueueState queue : busiestFirst.subList(0, Math.min(MAX_ROWS, queues.size()))) {
         write(out, queue);
       }
-      for (int i = 0; i < Math.min(MOST, queries.size()); i++) {
-        write(out, queries.get(i), i < MOST_IN_FULL ? Operations.SQL_LENGTH : SHORT_SQL);
+      for (int i = 0; i < Math.min(MAX_ROWS, queries.size()); i++) {
+        write(out, queries.get(i), i < MAX_ROWS_WITH_FULL_SQL ? Operations.SQL_LENGTH : SHORT_SQL);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

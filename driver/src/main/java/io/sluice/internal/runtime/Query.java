@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * A statement of any process that waits or holds an admission, at one moment.
+ * One row of {@code SLUICE SHOW QUERIES}: a statement that waits or holds an admission.
  *
  * @param queue where it waits, or else the last of its chain; empty if that has none
  * @param position from 1 if it waits, else 0

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One open scope on one thread's stack of them. */
+/** The state behind one open {@code Scope}. Each thread has a stack of these. */
 public final class ScopeFrame {
   /** Null outside any scope, so that a pooled thread keeps nothing of Sluice alive. */
   private static final ThreadLocal<@Nullable ScopeFrame> CURRENT = new ThreadLocal<>();
@@ -17,7 +17,7 @@ public final class ScopeFrame {
   /** The scope, on another thread, whose task this thread runs. */
   private final @Nullable ScopeFrame parent;
 
-  // Only this scope's thread writes it. A task that reads it late borrows a moment longer.
+  // Only this scope's thread writes this, so a task may see the scope as open a moment too long.
   private boolean closed;
 
   private ScopeFrame(Hints hints, @Nullable ScopeFrame outer, @Nullable ScopeFrame parent) {
@@ -40,8 +40,9 @@ public final class ScopeFrame {
   }
 
   /**
-   * The threads that lend their holds to this one, outermost last. A loan ends with its scope: a
-   * server's thread goes on to other requests, whose slots are nothing to an old task.
+   * Returns the threads for which the current thread runs a wrapped task, outermost last. Their
+   * slots count as its own, since they may be waiting for the task. A thread is left out once its
+   * scope has closed, because it has then gone on to other work.
    */
   public static List<Thread> parentThreads() {
     ScopeFrame frame = CURRENT.get();

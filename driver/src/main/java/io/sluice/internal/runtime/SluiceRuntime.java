@@ -114,7 +114,10 @@ public final class SluiceRuntime implements AutoCloseable {
     return engines;
   }
 
-  /** An engine's state or policy has changed. The caller must not hold its lock. */
+  /**
+   * Tells the sweeper and the observers that an engine's state or policy has changed. The caller
+   * must not hold the engine's lock.
+   */
   void changed(Engine engine) {
     sweeper.update();
     for (Consumer<Engine> observer : observers) {

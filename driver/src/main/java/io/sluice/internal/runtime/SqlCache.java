@@ -5,9 +5,9 @@ import io.sluice.internal.sql.lex.Dialect;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the scanner found in the SQL that was prepared lately. A text has one cell, and a newcomer
- * simply takes it: a miss costs less than a lock would. Threads share it without synchronization,
- * which {@link SqlFacts} allows.
+ * Caches the {@link SqlFacts} of recently prepared SQL. A text's hash picks one cell, and a new
+ * text replaces the one that is there, because a miss costs less than a lock would. Threads share
+ * the cache without synchronization, which {@link SqlFacts} allows.
  */
 final class SqlCache {
   /** Longer texts are read each time, which costs far less than the database will spend on them. */

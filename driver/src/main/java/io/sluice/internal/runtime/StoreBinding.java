@@ -76,7 +76,10 @@ public final class StoreBinding implements StoreSyncLoop.Host {
     syncLoop.setWanted(wanted);
   }
 
-  /** A statement that a rule denies, or that has no shared queue, would not wait for a sync. */
+  /**
+   * Reads the store's policy if syncing has stopped since the last reading. Otherwise a statement
+   * that needs no shared slot, and so waits for no sync, would go by an old policy.
+   */
   void catchUp() {
     if (!behind) {
       return;
@@ -94,7 +97,9 @@ public final class StoreBinding implements StoreSyncLoop.Host {
     }
   }
 
-  /** Changes the overrides of all processes. This one goes by them when it returns. */
+  /**
+   * Changes the overrides of all processes. They apply in this process before the method returns.
+   */
   void change(PolicyUpdates.Change change) throws InvalidChangeException {
     try {
       policies.change(change);
@@ -104,7 +109,7 @@ public final class StoreBinding implements StoreSyncLoop.Host {
     }
   }
 
-  /** Those of this process alone, if the store can't be asked. */
+  /** Returns the queues of all processes, or only this one's if the store can't be asked. */
   List<QueueState> queues(List<QueueState> own) {
     try {
       return FleetView.queues(own, others().values(), policies.store().counts(process));

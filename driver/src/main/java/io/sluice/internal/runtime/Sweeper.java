@@ -8,7 +8,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** The one thread that sweeps all engines. It runs for as long as any of them does. */
+/**
+ * The one thread that does the timed work of all engines, such as taking back idle admissions and
+ * adjusting dynamic limits. It runs for as long as any engine does.
+ */
 final class Sweeper {
   private static final long RETIRE_EVERY = TimeUnit.SECONDS.toNanos(1);
 
@@ -26,7 +29,7 @@ final class Sweeper {
     this.runtime = runtime;
   }
 
-  /** An engine has started or stopped. */
+  /** Starts the thread, or lets it end, after an engine has started or stopped. */
   void update() {
     lock.lock();
     try {

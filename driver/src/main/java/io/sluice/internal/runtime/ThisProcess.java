@@ -3,7 +3,10 @@ package io.sluice.internal.runtime;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 
-/** What views call this JVM. A class of its own, as the host's name can be slow to find. */
+/**
+ * Holds the name that views show for this JVM. The host's name can be slow to find, so this
+ * separate class puts that off until the first use.
+ */
 public final class ThisProcess {
   public static final String NAME = ProcessHandle.current().pid() + "@" + host();
 
