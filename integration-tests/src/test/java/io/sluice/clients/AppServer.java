@@ -57,7 +57,8 @@ public final class AppServer {
     common = new URLClassLoader(urls(shared.stream()), ClassLoader.getPlatformClassLoader());
     // A server does this at its start, so that no application's loader is the one that is asked.
     DriverManager.getDrivers();
-    // H2 keeps a stack trace from its first connection, and with it the loader of whoever made that.
+    // H2 keeps a stack trace from its first connection, and with it the loader of whoever made
+    // that.
     Driver h2 = (Driver) common.loadClass("org.h2.Driver").getConstructor().newInstance();
     h2.connect("jdbc:h2:mem:", new Properties()).close();
   }

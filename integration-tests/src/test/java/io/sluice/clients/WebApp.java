@@ -59,7 +59,9 @@ public final class WebApp implements UnaryOperator<String>, AutoCloseable {
     }
   }
 
-  /** Returns the kinds of event that its listener heard. The listener stays if Sluice is its own. */
+  /**
+   * Returns the kinds of event that its listener heard. The listener stays if Sluice is its own.
+   */
   private String exercise() throws Exception {
     BlockingQueue<SluiceListener.Kind> events = new LinkedBlockingQueue<>();
     SluiceListener listener = event -> events.add(event.kind());

@@ -92,7 +92,9 @@ class ReroutingTest {
     }
   }
 
-  /** Routing logs that a partition key is missing, which lets this test stop in the middle of it. */
+  /**
+   * Routing logs that a partition key is missing, which lets this test stop in the middle of it.
+   */
   @Test
   void otherStatementsRunWhileAWaitersSqlIsBeingRouted() throws Exception {
     Logger log = Logger.getLogger("io.sluice");

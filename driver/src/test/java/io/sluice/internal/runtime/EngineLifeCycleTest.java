@@ -3,9 +3,9 @@ package io.sluice.internal.runtime;
 import static io.sluice.SpyDriver.properties;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.admin.command.Command;
 import io.sluice.internal.config.Hints;
 import io.sluice.internal.config.Settings;
-import io.sluice.internal.admin.command.Command;
 import io.sluice.internal.queue.Admission;
 import io.sluice.internal.queue.Applicant;
 import io.sluice.internal.queue.Chain;
@@ -219,7 +219,7 @@ class EngineLifeCycleTest {
         ticker.advance(Duration.ofSeconds(1));
       }
       runtime.retireUnused();
-      Thread.yield();
+      Thread.onSpinWait();
     }
   }
 }
