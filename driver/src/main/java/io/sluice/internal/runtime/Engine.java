@@ -15,9 +15,11 @@ import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One set of queues under one policy, with the connections that use it. */
@@ -56,6 +58,7 @@ public final class Engine {
   private final IndexedSet<Member> members = new IndexedSet<>();
   private final DryRun dryRun = new DryRun();
   private long lastLeftAt;
+  private long departures;
   private volatile State state = State.RELEASED;
   private volatile long sweepAt;
 
@@ -115,7 +118,10 @@ public final class Engine {
     return state == State.RELEASED;
   }
 
-  /** A stopped engine follows no file or store, and its next statement must get no old policy. */
+  /**
+   * Brings the policy up to date before a new connection, since a stopped engine follows no file or
+   * store.
+   */
   public void catchUp() {
     StoreBinding binding = store;
     if (binding != null) {
@@ -173,19 +179,26 @@ public final class Engine {
 
   /** Makes a new policy the one that statements are routed and admitted by. */
   void apply(Policy policy) {
-    announce(SluiceListener.Kind.POLICY_CHANGED, "");
-    if (!policy.enforce()) {
-      // The findings were about another policy.
-      lock.run(dryRun::clear);
+    // The event must precede those of the waiters that the change starts. But a listener may look
+    // at the queues when it hears, so its thread waits for the message until the change is made.
+    CompletableFuture<String> message = new CompletableFuture<>();
+    try {
+      announce(SluiceListener.Kind.POLICY_CHANGED, message::join);
+      if (!policy.enforce()) {
+        // The findings were about another policy.
+        lock.run(dryRun::clear);
+      }
+      scheduler.apply(policy);
+    } finally {
+      message.complete("");
     }
-    scheduler.apply(policy);
     lock.run(this::sweepSoon);
     runtime.changed(this);
   }
 
   /** Tells the listeners of something that concerns no one statement. */
-  void announce(SluiceListener.Kind kind, String message) {
-    runtime.listeners().offer(kind, name, () -> message, null);
+  void announce(SluiceListener.Kind kind, Supplier<String> message) {
+    runtime.listeners().offer(kind, name, message, null);
     runtime.listeners().deliver();
   }
 
@@ -233,22 +246,37 @@ public final class Engine {
     return lock.get(() -> members.isEmpty() ? now - lastLeftAt : 0);
   }
 
-  /**
-   * Returns whether a new engine would act otherwise: without an admin's changes, or over a rate.
-   */
-  boolean hasStateToKeep() {
-    return (store == null && !policy().overrides().isEmpty())
-        || scheduler.instances().stream().anyMatch(instance -> lock.get(instance::isInUse));
-  }
-
-  /** Stops or releases the engine, unless it has a connection. */
-  void retire(boolean release) {
+  /** Stops the engine, unless it has a connection. */
+  void stopIfUnused() {
     lock.run(
         () -> {
-          if (members.isEmpty() && (state == State.RUNNING || release)) {
-            moveTo(release ? State.RELEASED : State.STOPPED);
+          if (members.isEmpty() && state == State.RUNNING) {
+            moveTo(State.STOPPED);
           }
         });
+  }
+
+  /** Releases the engine, unless it has a connection or state to keep. */
+  void releaseIfUnused() {
+    long departuresBefore = lock.get(() -> departures);
+    if (hasStateToKeep()) {
+      return;
+    }
+    lock.run(
+        () -> {
+          // A connection that has come and gone since that check may have left state behind.
+          if (members.isEmpty() && departures == departuresBefore) {
+            moveTo(State.RELEASED);
+          }
+        });
+  }
+
+  /** Returns whether it has an admin's changes, or statements that still count against a rate. */
+  boolean hasStateToKeep() {
+    // No sweep keeps the cached time of a stopped engine fresh.
+    lock.run(scheduler.clock()::read);
+    return (store == null && !policy().overrides().isEmpty())
+        || scheduler.instances().stream().anyMatch(instance -> lock.get(instance::isInUse));
   }
 
   private void moveTo(State next) {
@@ -269,7 +297,10 @@ public final class Engine {
     lock.afterUnlock(() -> runtime.changed(this));
   }
 
-  /** One connection's part in the engine. */
+  /**
+   * An open connection's registration with the engine. It refers to the connection only as a
+   * phantom, so the sweeper can close it if the application forgets to.
+   */
   public final class Member extends PhantomReference<Object> {
     private final Session session;
     private final IndexedSet.Entry<Member> entry = new IndexedSet.Entry<>(this);
@@ -289,6 +320,7 @@ public final class Engine {
         session.close();
         members.remove(entry);
         lastLeftAt = scheduler.clock().now();
+        departures++;
         if (members.isEmpty() && runtime.isClosed()) {
           lock.afterUnlock(runtime::close);
         }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * admin's {@code SLUICE} statement or from the store, which if there is one has the last word.
  */
 public final class PolicyUpdates {
-  /** One more change, made to the overrides that a policy has. */
+  /** An admin's change, as a function from a policy's present overrides to its new ones. */
   public interface Change {
     Overrides applyTo(Overrides overrides, Policy policy) throws InvalidChangeException;
   }
@@ -66,16 +66,29 @@ public final class PolicyUpdates {
       return;
     }
     StoreBinding store = engine.store();
-    PolicySource first = source;
     if (store != null) {
       store.offer(offered.name(), PolicyStore.readChecked(offered));
-    } else if (first == null || !first.key().equals(offered.key())) {
-      switchTo(offered, first);
+      accepted.add(offered.key());
+      return;
     }
-    accepted.add(offered.key());
+    // A redeployed pool opens many connections at once, and only the first of them may switch.
+    lock.lock();
+    try {
+      PolicySource first = source;
+      if (first == null || !first.key().equals(offered.key())) {
+        switchTo(offered, first);
+      }
+      accepted.add(offered.key());
+    } finally {
+      lock.unlock();
+    }
   }
 
-  /** A resource of the same name is another application's, or a redeployed one's. */
+  /**
+   * Handles a source other than the engine's own. Only a classpath resource of the same name is
+   * accepted: one with the same text at any time, and one with another text while no connection is
+   * open, as after a redeploy.
+   */
   private void switchTo(PolicySource offered, @Nullable PolicySource first)
       throws Refusal, InvalidPolicyException {
 
@@ -97,7 +110,7 @@ public final class PolicyUpdates {
     accepted.clear();
   }
 
-  /** Lays a change over the policy, whole or not at all. Returns whether a store keeps it. */
+  /** Applies an admin's change, whole or not at all. Returns whether a store keeps it. */
   public boolean change(Change change) throws InvalidChangeException {
     StoreBinding store = engine.store();
     if (store != null) {
@@ -114,7 +127,7 @@ public final class PolicyUpdates {
     }
   }
 
-  /** Puts a new file under the changes that lie over the present one. */
+  /** Applies a new policy file, and keeps the admins' changes. */
   void replaceFile(Policy file) {
     lock.lock();
     try {

@@ -81,7 +81,7 @@ public final class SluiceRuntime implements AutoCloseable {
 
   /** Stops the engines that have no connection, without the minute's wait. */
   public void stopUnused() {
-    engines.forEach(engine -> engine.retire(false));
+    engines.forEach(Engine::stopIfUnused);
   }
 
   /**
@@ -114,7 +114,10 @@ public final class SluiceRuntime implements AutoCloseable {
     return engines;
   }
 
-  /** An engine's state or policy has changed. The caller must not hold its lock. */
+  /**
+   * Tells the sweeper and the observers that an engine's state or policy has changed. The caller
+   * must not hold the engine's lock.
+   */
   void changed(Engine engine) {
     sweeper.update();
     for (Consumer<Engine> observer : observers) {
@@ -137,9 +140,10 @@ public final class SluiceRuntime implements AutoCloseable {
     List<Runnable> tasks = new ArrayList<>();
     for (int i = 0; i < unused.size(); i++) {
       Engine engine = unused.get(i).getKey();
-      boolean release = i >= MAX_UNUSED_ENGINES && !engine.hasStateToKeep();
-      if (release || (engine.isRunning() && unused.get(i).getValue() >= STOP_AFTER)) {
-        tasks.add(() -> engine.retire(release));
+      if (i >= MAX_UNUSED_ENGINES && !engine.hasStateToKeep()) {
+        tasks.add(engine::releaseIfUnused);
+      } else if (engine.isRunning() && unused.get(i).getValue() >= STOP_AFTER) {
+        tasks.add(engine::stopIfUnused);
       }
     }
     // Observers may be slow, and the sweeper's thread serves every engine.
