@@ -184,8 +184,13 @@ final class AdmissionGate implements Admission.Owner {
   /** Ends an execution's wait, and leaves nothing of it behind. */
   void giveUp(Execution execution, Refusal refusal) {
     if (execution == waiter) {
-      boolean timedOut = refusal.reason() == Refusal.Reason.QUEUE_TIMEOUT;
-      scheduler.refuse(admission, timedOut ? Counter.TIMED_OUT : Counter.CANCELLED, refusal);
+      Counter counter =
+          switch (refusal.reason()) {
+            case QUEUE_TIMEOUT -> Counter.TIMED_OUT;
+            case QUERY_QUEUE_FULL -> Counter.REFUSED;
+            default -> Counter.CANCELLED;
+          };
+      scheduler.refuse(admission, counter, refusal);
     } else {
       Objects.requireNonNull(followers).remove(execution);
       fail(execution, refusal);
@@ -206,7 +211,7 @@ final class AdmissionGate implements Admission.Owner {
 
   @Override
   public Chain.Source waitingStatement() {
-    return session.admissionSource(Objects.requireNonNull(waiter));
+    return Objects.requireNonNull(waiter);
   }
 
   @Override
@@ -222,7 +227,7 @@ final class AdmissionGate implements Admission.Owner {
 
   @Override
   public void rerouted(Chain chain) {
-    session.rerouted(Objects.requireNonNull(waiter), chain);
+    Objects.requireNonNull(waiter).setChain(chain);
   }
 
   @Override

@@ -70,8 +70,10 @@ public final class Session {
   /** The last execution that ended while the admission stayed, which views show in its place. */
   private @Nullable Execution lastEnded;
 
-  /** The checkout from a pool whose admission is kept until the session closes. */
-  private @Nullable Execution checkout;
+  /**
+   * Whether the admission outlasts results and transactions, as that of a pooled connection does.
+   */
+  private boolean keepsAdmission;
 
   Session(Sessions sessions, boolean autoCommit) {
     this.sessions = sessions;
@@ -92,11 +94,16 @@ public final class Session {
   /** Returns when the execution may go to the database. Unless this throws, call {@link #end}. */
   public void begin(Execution execution) throws Refusal {
     while (true) {
-      Chain chain = execution.chain() == null ? null : routeAgainIfStale(execution);
+      Chain chain = execution.chain();
+      if (chain != null && !chain.isRoutedBy(scheduler.policy())) {
+        // Routing may parse SQL, so it comes before the lock is taken.
+        chain = execution.route();
+        execution.setChain(chain);
+      }
       lock.lock();
       try {
         sessions.canceller().awaitCancels(this);
-        if (chain != null && !isRoutedByPresentPolicy(execution, chain)) {
+        if (chain != null && !chain.isRoutedBy(scheduler.policy())) {
           continue;
         } else if (enter(execution, chain)) {
           return;
@@ -111,29 +118,6 @@ public final class Session {
     }
   }
 
-  /** Returns the chain that the admission needs. Routing may parse SQL, so it runs unlocked. */
-  private Chain routeAgainIfStale(Execution execution) throws Refusal {
-    if (!execution.requireChain().isRoutedBy(scheduler.policy())) {
-      execution.setChain(execution.route());
-    }
-    Execution source = admissionSource(execution);
-    if (!source.requireChain().isRoutedBy(scheduler.policy())) {
-      source.setChain(source.route());
-    }
-    return source.requireChain();
-  }
-
-  private boolean isRoutedByPresentPolicy(Execution execution, Chain chain) {
-    return chain.isRoutedBy(scheduler.policy())
-        && execution.requireChain().isRoutedBy(scheduler.policy());
-  }
-
-  /** Returns the execution whose chain the admission follows. */
-  Execution admissionSource(Execution execution) {
-    Execution kept = checkout;
-    return kept != null && scheduler.policy().ruleThatQueuesBySql() == null ? kept : execution;
-  }
-
   /** Returns whether the execution has started. If not, it waits. */
   private boolean enter(Execution execution, @Nullable Chain chain) throws Refusal {
     if (chain == null || closed) {
@@ -146,10 +130,7 @@ public final class Session {
     execution.checkNotStopped();
     sessions.monitor().watch(idle);
     sessions.events().arrived(execution);
-    if (checkout != null && admissionSource(execution) == execution) {
-      // If a reload added a rule on SQL, stop holding one admission for the whole connection.
-      checkout = null;
-    }
+
     if (state() == State.WAITING) {
       gate.follow(execution, chain);
       return false;
@@ -175,9 +156,7 @@ public final class Session {
   }
 
   private boolean runsUnderAdmission(Chain chain) {
-    if (checkout != null) {
-      return true;
-    }
+
     boolean sameQueues = admission.requireChain().hasSameQueues(chain);
     if (transaction.isPinned() || open.isExecuting()) {
       if (!sameQueues) {
@@ -185,7 +164,8 @@ public final class Session {
       }
       return true;
     }
-    return sameQueues && scheduler.clock().now() - admittedAt < sessions.idleTimeout();
+    return sameQueues
+        && (keepsAdmission || scheduler.clock().now() - admittedAt < sessions.idleTimeout());
   }
 
   /** The session has got a new admission, for this execution. */
@@ -193,10 +173,6 @@ public final class Session {
     sessions.monitor().watch(idle);
     admittedAt = scheduler.clock().now();
     start(execution);
-  }
-
-  void rerouted(Execution waiter, Chain chain) {
-    admissionSource(waiter).setChain(chain);
   }
 
   private void start(Execution execution) {
@@ -289,9 +265,8 @@ public final class Session {
   /** Handles a fetch by another thread than before, or of a result that has lost its admission. */
   void resume(Execution execution) throws Refusal {
     while (execution.stopped() == null && execution.state() == Execution.State.RESULT_OPEN) {
-      Execution source = admissionSource(execution);
-      Chain known = source.requireChain();
-      Chain chain = known.isRoutedBy(scheduler.policy()) ? known : source.route();
+      Chain known = execution.requireChain();
+      Chain chain = known.isRoutedBy(scheduler.policy()) ? known : execution.route();
       if (lock.get(() -> tryResume(execution, chain))) {
         break;
       }
@@ -344,7 +319,7 @@ public final class Session {
   public void keep(Execution execution) {
     lock.run(
         () -> {
-          checkout = execution;
+          keepsAdmission = true;
           open.returned();
           close(execution);
         });
@@ -402,7 +377,7 @@ public final class Session {
   }
 
   private void releaseIfUnneeded() {
-    if (!open.keepAdmission() && !transaction.isOpen() && checkout == null) {
+    if (!open.keepAdmission() && !transaction.isOpen() && !keepsAdmission) {
       release();
     }
   }
