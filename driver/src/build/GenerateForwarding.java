@@ -20,6 +20,9 @@ import javax.tools.ToolProvider;
  * return something that leads back to the connection, are left abstract, so that the compiler makes
  * the hand-written wrappers deal with each.
  *
+ * <p>A data source's objects have no real one behind them at first. Their base classes ask for it
+ * at each call, except that metadata with no result set may come from a cache.
+ *
  * <p>SLUICE statements have no real driver behind them. Their base classes refuse each call, but
  * for those that have a constant answer or only lead to another method.
  */
@@ -122,6 +125,9 @@ public final class GenerateForwarding {
     }
     generator.extension("PreparedStatement", "SluiceStatement", "prepared");
     generator.extension("CallableStatement", "SluicePreparedStatement", "callable");
+    generator.lazy("Connection");
+    generator.lazy("Statement");
+    generator.lazyMetaData();
     generator.refusing("ResultSet", "SelfWrapper", "", "");
     generator.refusing("ResultSetMetaData", "SelfWrapper", "", "");
     String connection = "SluiceConnection connection, ";
@@ -186,6 +192,48 @@ public final class GenerateForwarding {
         method -> forward(method, field, type.equals("DatabaseMetaData")));
   }
 
+  private void lazy(String type) throws IOException {
+    String head =
+        """
+        abstract class LazyForwarding%1$s extends Lazy<java.sql.%1$s> implements java.sql.%1$s {
+          LazyForwarding%1$s(java.util.Map<Property<java.sql.%1$s, ?>, Object> defaults) {
+            super(defaults);
+          }
+        """;
+    write("LazyForwarding", type, head.formatted(type), GenerateForwarding::forwardLazily);
+  }
+
+  private void lazyMetaData() throws IOException {
+    String head =
+        """
+        abstract class LazyForwardingDatabaseMetaData extends Lazy<java.sql.DatabaseMetaData>
+            implements java.sql.DatabaseMetaData {
+          LazyForwardingDatabaseMetaData() {
+            super(java.util.Map.of());
+          }
+
+          abstract <V> V fact(String key, Property.Getter<java.sql.DatabaseMetaData, V> getter)
+              throws java.sql.SQLException;
+        """;
+    write(
+        "LazyForwarding",
+        "DatabaseMetaData",
+        head,
+        method -> {
+          if (WRAPPED.contains(method.returns) || !method.mayFail()) {
+            return forwardLazily(method);
+          }
+          StringJoiner key = new StringJoiner(" + \" \" + ").add('"' + method.name + '"');
+          method.arguments.forEach(key::add);
+          return method.with("return fact(" + key + ", real -> " + method.callOn("real") + ")");
+        });
+  }
+
+  /** Getting the real object may fail, so a method that can't report that is written by hand. */
+  private static String forwardLazily(Signature method) {
+    return method.mayFail() ? method.returning(method.callOn("real()")) : "";
+  }
+
   private void refusing(String type, String parent, String parameters, String arguments)
       throws IOException {
     String head =
@@ -231,13 +279,13 @@ public final class GenerateForwarding {
   }
 
   private static String forward(Signature method, String field, boolean wrapsResults) {
-    String call = field + "." + method.name + "(" + String.join(", ", method.arguments) + ")";
+    String call = method.callOn(field);
     if (wrapsResults && method.returns.equals("java.sql.ResultSet")) {
       call = "wrap(" + call + ")";
     } else if (method.name.startsWith("execute") || WRAPPED.contains(method.returns)) {
       return "\n  @Override\n  public abstract " + method.text + ";\n";
     }
-    return method.with((method.returns.equals("void") ? "" : "return ") + call);
+    return method.returning(call);
   }
 
   /** Getters lead to {@code getObject} by index, and a parameter's setters to {@code setObject}. */
@@ -294,6 +342,18 @@ public final class GenerateForwarding {
           (method.getTypeParameters().isEmpty() ? "" : "<" + method.getTypeParameters() + "> ")
               + "%s %s(%s)%s".formatted(returns, name, String.join(", ", parameters), thrown);
       return new Signature(name, returns, arguments, signature);
+    }
+
+    boolean mayFail() {
+      return text.endsWith("throws java.sql.SQLException");
+    }
+
+    String callOn(String target) {
+      return target + "." + name + "(" + String.join(", ", arguments) + ")";
+    }
+
+    String returning(String call) {
+      return with((returns.equals("void") ? "" : "return ") + call);
     }
 
     String with(String statement) {

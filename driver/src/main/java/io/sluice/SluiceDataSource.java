@@ -21,15 +21,15 @@ import org.jspecify.annotations.Nullable;
  * DataSource dataSource = new SluiceDataSource(pool, settings);
  * }</pre>
  *
- * <p>{@link #getConnection()} waits for the slots, for 30 seconds unless the policy sets a timeout,
- * and the connection keeps them until it is closed. So the {@link Scope} that counts is the one
- * that is open at that call. No SQL is known by then: a policy may deny statements by their SQL,
- * but is refused if it chooses queues by it.
+ * <p>{@link #getConnection()} returns at once. The connection's first SQL waits for its slots, only
+ * then borrows from the pool, and keeps the slots until the connection is closed. Unless the policy
+ * sets a timeout, it waits as long as the pool would have let it. The {@link Scope} that is open at
+ * {@code getConnection} gives the connection's defaults.
  *
  * <p>The pool's URL needs no {@code jdbc:sluice:} prefix, and nothing is counted twice if it has
  * one. The pool stays the caller's to close.
  */
-public final class SluiceDataSource implements DataSource {
+public final class SluiceDataSource implements DataSource, AutoCloseable {
   private final DataSource pool;
   private final Borrower borrower;
 
@@ -46,14 +46,23 @@ public final class SluiceDataSource implements DataSource {
 
   @Override
   public Connection getConnection() throws SQLException {
-    return borrower.borrow();
+    return borrower.connect();
   }
 
   /** Works if the pool's own method does. Rules see the user whom the database reports. */
   @Override
   public Connection getConnection(@Nullable String user, @Nullable String password)
       throws SQLException {
-    return borrower.borrow(user, password);
+    return borrower.connect(user, password);
+  }
+
+  /**
+   * Ends the waits for slots, and makes {@code getConnection} fail from now on. Statements that run
+   * go on, and the pool stays open.
+   */
+  @Override
+  public void close() {
+    borrower.close();
   }
 
   @Override

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The one path by which anything reaches the database, and the results that it leaves open. A
  * session refers to it, so it must not refer to a wrapper.
  */
-final class JdbcExecution extends Execution {
+sealed class JdbcExecution extends Execution permits DataSourceExecution {
   /** A call of the real driver. */
   interface Work<T extends @Nullable Object> {
     T run() throws SQLException;
@@ -42,7 +42,7 @@ final class JdbcExecution extends Execution {
   /** Earlier results that were kept open. */
   private @Nullable Set<Integer> kept;
 
-  private JdbcExecution(
+  JdbcExecution(
       SluiceConnection connection,
       SqlFacts sql,
       Caller.Origin origin,
@@ -62,7 +62,9 @@ final class JdbcExecution extends Execution {
     try {
       Caller.Origin origin = connection.caller().origin();
       Chain chain = sql.isFree() || connection.isGovernedOutside() ? null : origin.chain(sql);
-      return new JdbcExecution(connection, sql, origin, chain, real, timeoutSeconds);
+      return connection instanceof DataSourceConnection lazy
+          ? new DataSourceExecution(lazy, sql, origin, chain, real, timeoutSeconds)
+          : new JdbcExecution(connection, sql, origin, chain, real, timeoutSeconds);
     } catch (Refusal refusal) {
       throw Refusals.toSql(refusal);
     }
@@ -76,7 +78,7 @@ final class JdbcExecution extends Execution {
   <T extends @Nullable Object> T run(SluiceConnection connection, boolean query, Work<T> work)
       throws SQLException {
     try {
-      session().begin(this);
+      begin(connection);
     } catch (Refusal refusal) {
       throw Refusals.toSql(refusal);
     }
@@ -96,6 +98,11 @@ final class JdbcExecution extends Execution {
     } finally {
       session().end(this, outcome, nanos);
     }
+  }
+
+  /** Returns when it may go to the database. */
+  void begin(SluiceConnection connection) throws Refusal, SQLException {
+    session().begin(this);
   }
 
   /** The real driver's exception, as it is, unless Sluice brought it about. */

@@ -18,17 +18,17 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** A connection whose statements wait their turn. It tells its session what the caller does. */
-public sealed class SluiceConnection extends ForwardingConnection permits BorrowedConnection {
+public sealed class SluiceConnection extends ForwardingConnection permits DataSourceConnection {
 
   private final Caller caller;
   private final Session session;
   private final Engine.Member member;
   private final ApplicationName applicationName;
 
-  /** What it was opened with, for a data source in front of its pool. Null if it is borrowed. */
+  /** What it was opened with, for a data source in front of its pool. Null in a data source. */
   private final @Nullable Properties settings;
 
-  /** While a {@link BorrowedConnection} outside its pool does the waiting, every call is free. */
+  /** While a {@link DataSourceConnection} outside its pool does the waiting, every call is free. */
   private boolean governedOutside;
 
   SluiceConnection(Connection real, Caller caller, Properties settings) throws SQLException {
@@ -144,14 +144,19 @@ public sealed class SluiceConnection extends ForwardingConnection permits Borrow
     SqlFacts facts = caller.prepare(sql);
     return facts.isCommand()
         ? new PreparedCommand(this, Answer.parse(facts))
-        : new SluicePreparedStatement(this, work.run(), facts);
+        : new SluicePreparedStatement(this, prepareReal(facts, work), facts);
   }
 
   private CallableStatement call(String sql, Work<CallableStatement> work) throws SQLException {
     SqlFacts facts = caller.prepare(sql);
     return facts.isCommand()
         ? new PreparedCommand.Callable(this, Answer.parse(facts))
-        : new SluiceCallableStatement(this, work.run(), facts);
+        : new SluiceCallableStatement(this, prepareReal(facts, work), facts);
+  }
+
+  /** Has the real driver prepare the SQL. */
+  <T extends PreparedStatement> T prepareReal(SqlFacts sql, Work<T> work) throws SQLException {
+    return work.run();
   }
 
   @Override
@@ -316,11 +321,22 @@ public sealed class SluiceConnection extends ForwardingConnection permits Borrow
     return (String)
         Objects.requireNonNull(
             Wrappers.invoke(
-                Connection.class, real, "enquoteIdentifier", types, identifier, alwaysDelimit));
+                Connection.class,
+                underlying(),
+                "enquoteIdentifier",
+                types,
+                identifier,
+                alwaysDelimit));
+  }
+
+  /** Returns the connection that has the methods which Java 17's interface lacks. */
+  Connection underlying() throws SQLException {
+    return real;
   }
 
   private Object jdbc45(String method, String text) throws SQLException {
     return Objects.requireNonNull(
-        Wrappers.invoke(Connection.class, real, method, new Class<?>[] {String.class}, text));
+        Wrappers.invoke(
+            Connection.class, underlying(), method, new Class<?>[] {String.class}, text));
   }
 }

@@ -42,7 +42,6 @@ public final class Policy {
   private final Set<String> tagNames = new HashSet<>();
   private final Set<String> foldedAdmins = new HashSet<>();
   private final @Nullable QueueSpec onDemand;
-  private final @Nullable Rule queuesBySql;
 
   Policy(PolicyDefinition file, Overrides overrides) {
     this.file = file;
@@ -63,11 +62,6 @@ public final class Policy {
     reservations.values().forEach(this::add);
     projects = new ProjectResolver(file, overrides, reservations.keySet());
     file.rules().forEach(rule -> rule.addTagNames(tagNames));
-    queuesBySql =
-        file.rules().stream()
-            .filter(rule -> rule.readsSql() && !rule.denies())
-            .findFirst()
-            .orElse(null);
     admins().forEach(admin -> foldedAdmins.add(Spelling.fold(admin)));
   }
 
@@ -181,14 +175,6 @@ public final class Policy {
   /** Returns the rules, in order. A policy with reservations may have none. */
   public List<Rule> rules() {
     return file.rules();
-  }
-
-  /**
-   * Returns the first rule that chooses queues by the SQL, if any. Rules that only deny are
-   * ignored.
-   */
-  public @Nullable Rule ruleThatQueuesBySql() {
-    return queuesBySql;
   }
 
   /** Returns the tags that routing reads. No other tag changes a route. */

@@ -23,6 +23,9 @@ public final class Caller {
   /** Most statements come with the same hints as the one before. */
   private @Nullable Origin last;
 
+  /** The scope that was open when a data source handed the connection out. */
+  private @Nullable Hints openingScope;
+
   private boolean hasWaited;
 
   public Caller(Engine engine, Dialect dialect, String user, Hints settings) {
@@ -39,10 +42,12 @@ public final class Caller {
     defaults = settings;
   }
 
-  /** Returns the same user and settings for another connection, with this thread's route cached. */
+  /** Returns the same user and settings for another connection, under this thread's scope. */
   public Caller copy() {
     Caller copy = new Caller(engine, dialect, preparedSql, user, settings);
-    copy.last = origin();
+    Origin origin = origin();
+    copy.last = origin;
+    copy.openingScope = origin.scope;
     return copy;
   }
 
@@ -53,6 +58,11 @@ public final class Caller {
 
   public Engine engine() {
     return engine;
+  }
+
+  /** Stops the engine without the usual delay, unless it has a connection. */
+  public void stopEngineIfUnused() {
+    engine.retire(false);
   }
 
   public Dialect dialect() {
@@ -84,7 +94,8 @@ public final class Caller {
   /** Returns who a statement is for, if the current thread runs it now. */
   @SuppressWarnings("ReferenceEquality") // A miss only costs a look-up.
   public Origin origin() {
-    Hints scope = ScopeFrame.currentHints();
+    Hints current = ScopeFrame.currentHints();
+    Hints scope = current == null ? openingScope : current;
     Hints own = defaults;
     Origin known = last;
     if (known == null || known.defaults != own || known.scope != scope) {
@@ -128,11 +139,6 @@ public final class Caller {
       return engine;
     }
 
-    /** Returns the chain where there is no SQL to go by. */
-    public Chain chain() throws Refusal {
-      return choice(engine.router()).chain();
-    }
-
     /** Returns a statement's request with all its tags, also those that no rule reads. */
     public Request request(SqlFacts sql) throws Refusal {
       return hints().request(user, dialect, sql);
@@ -152,7 +158,8 @@ public final class Caller {
     }
 
     private Hints hints() {
-      return scope == null ? defaults : scope.over(defaults);
+      Hints own = openingScope == null ? defaults : openingScope.over(defaults);
+      return scope == null ? own : scope.over(own);
     }
   }
 }

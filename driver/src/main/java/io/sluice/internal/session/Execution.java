@@ -96,6 +96,11 @@ public abstract class Execution implements Chain.Source {
   /** Runs on the statement's thread, without the lock, once it is in line. It must not throw. */
   protected void beforeWaiting() {}
 
+  /** Returns whether its connection is one that a data source has already borrowed from a pool. */
+  protected boolean holdsPooledConnection() {
+    return false;
+  }
+
   /** Returns the threads on whose behalf the current thread runs a task, outermost last. */
   protected abstract List<Thread> parentThreads();
 

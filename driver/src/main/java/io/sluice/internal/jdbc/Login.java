@@ -1,0 +1,156 @@
+package io.sluice.internal.jdbc;
+
+import io.sluice.internal.config.Settings;
+import io.sluice.internal.jdbc.JdbcExecution.Work;
+import io.sluice.internal.jdbc.Property.Getter;
+import io.sluice.internal.queue.Refusal;
+import io.sluice.internal.queue.Refusal.Reason;
+import io.sluice.internal.runtime.Caller;
+import io.sluice.internal.runtime.Engine;
+import io.sluice.internal.sql.lex.Dialect;
+import io.sluice.internal.support.BoundedCache;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** One user's way into a pool, and what all of that user's connections have in common. */
+final class Login {
+  private static final int MAX_FACTS = 1024;
+
+  private final Work<Connection> take;
+  private final Caller caller;
+  private final boolean hasSluiceInside;
+  private final PoolLimits limits;
+  private final Map<Property<Connection, ?>, @Nullable Object> connectionDefaults;
+  private final Map<Property<Statement, ?>, @Nullable Object> statementDefaults;
+  private final int driverMajorVersion;
+  private final int driverMinorVersion;
+  private final BoundedCache<String, Optional<?>> facts = new BoundedCache<>(MAX_FACTS);
+
+  /** Only a connection can tell the user and the database, so this borrows one for a moment. */
+  Login(DataSource pool, Work<Connection> take, Properties properties)
+      throws SQLException, Refusal {
+    this.take = take;
+    Settings given = Settings.ofOnly(properties);
+    try (Connection sample = take.run()) {
+      SluiceConnection inner = unwrapSluice(sample);
+      hasSluiceInside = inner != null;
+      caller = identify(sample, inner, properties, given);
+      connectionDefaults = ConnectionProperties.defaultsOf(sample);
+      statementDefaults = LazyStatement.defaultsOf(sample);
+      driverMajorVersion = sample.getMetaData().getDriverMajorVersion();
+      driverMinorVersion = sample.getMetaData().getDriverMinorVersion();
+      endTransaction(sample);
+    }
+    // A pool may settle its configuration only when it starts.
+    limits = PoolLimits.of(pool);
+  }
+
+  private static Caller identify(
+      Connection sample, @Nullable SluiceConnection inner, Properties properties, Settings given)
+      throws SQLException, Refusal {
+    if (inner instanceof DataSourceConnection) {
+      throw new Refusal(
+          Reason.INVALID_CONFIG, "one SluiceDataSource stands in front of another. Remove one.");
+    }
+    String url = Objects.requireNonNullElse(sample.getMetaData().getURL(), "");
+    if (inner == null) {
+      Settings settings = new Settings(url, properties);
+      Dialect dialect = Dialect.of(url);
+      String user = Connector.databaseUser(sample, dialect);
+      return new Caller(Connector.engine(settings), dialect, user, settings.defaults());
+    }
+    Engine engine = inner.caller().engine();
+    if (given.choosesQueues()) {
+      Properties both = Settings.copy(Objects.requireNonNull(inner.settings()));
+      both.putAll(given.ours());
+      engine = Connector.engine(new Settings(url, both));
+    }
+    return inner.caller().with(engine, given.defaults());
+  }
+
+  Connection borrow() throws SQLException {
+    return take.run();
+  }
+
+  /** Asks a question that doesn't depend on a connection's settings, and leaves nothing behind. */
+  <V> V borrowBriefly(Getter<Connection, V> question) throws SQLException {
+    try (Connection connection = borrow()) {
+      try {
+        return question.get(connection);
+      } finally {
+        endTransaction(connection);
+      }
+    }
+  }
+
+  /** A driver may answer a getter with a query, and the pool can't know of that transaction. */
+  private static void endTransaction(Connection connection) {
+    try {
+      if (!connection.getAutoCommit()) {
+        connection.rollback();
+      }
+    } catch (SQLException e) {
+      // The connection is broken, or its transaction belongs to a transaction manager.
+    }
+  }
+
+  /** Returns an answer of the metadata, which is fetched only the first time. */
+  @SuppressWarnings({"unchecked", "NullAway"}) // A key names one method, which may return null.
+  <V> V fact(String key, Getter<DatabaseMetaData, V> getter) throws SQLException {
+    Optional<?> known = facts.get(key);
+    if (known == null) {
+      known =
+          borrowBriefly(connection -> Optional.ofNullable(getter.get(connection.getMetaData())));
+      facts.put(key, known, 1);
+    }
+    return (V) known.orElse(null);
+  }
+
+  /** Returns the wrapper inside a pooled connection, if the pool's URL goes through Sluice too. */
+  @Nullable SluiceConnection sluiceInside(Connection pooled) {
+    return hasSluiceInside ? unwrapSluice(pooled) : null;
+  }
+
+  private static @Nullable SluiceConnection unwrapSluice(Connection pooled) {
+    try {
+      return pooled.isWrapperFor(SluiceConnection.class)
+          ? pooled.unwrap(SluiceConnection.class)
+          : null;
+    } catch (SQLException unsupported) {
+      // Some drivers can't answer, but Sluice would have.
+      return null;
+    }
+  }
+
+  Caller caller() {
+    return caller;
+  }
+
+  PoolLimits limits() {
+    return limits;
+  }
+
+  Map<Property<Connection, ?>, @Nullable Object> connectionDefaults() {
+    return connectionDefaults;
+  }
+
+  Map<Property<Statement, ?>, @Nullable Object> statementDefaults() {
+    return statementDefaults;
+  }
+
+  int driverMajorVersion() {
+    return driverMajorVersion;
+  }
+
+  int driverMinorVersion() {
+    return driverMinorVersion;
+  }
+}
