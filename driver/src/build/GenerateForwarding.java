@@ -195,8 +195,8 @@ public final class GenerateForwarding {
   private void lazy(String type) throws IOException {
     String head =
         """
-        abstract class LazyForwarding%1$s extends Lazy<java.sql.%1$s> implements java.sql.%1$s {
-          LazyForwarding%1$s(java.util.Map<Property<java.sql.%1$s, ?>, Object> defaults) {
+        abstract class LazyForwarding%1$s extends LazyWrapper<java.sql.%1$s> implements java.sql.%1$s {
+          LazyForwarding%1$s(java.util.Map<JdbcProperty<java.sql.%1$s, ?>, Object> defaults) {
             super(defaults);
           }
         """;
@@ -206,13 +206,13 @@ public final class GenerateForwarding {
   private void lazyMetaData() throws IOException {
     String head =
         """
-        abstract class LazyForwardingDatabaseMetaData extends Lazy<java.sql.DatabaseMetaData>
+        abstract class LazyForwardingDatabaseMetaData extends LazyWrapper<java.sql.DatabaseMetaData>
             implements java.sql.DatabaseMetaData {
           LazyForwardingDatabaseMetaData() {
             super(java.util.Map.of());
           }
 
-          abstract <V> V fact(String key, Property.Getter<java.sql.DatabaseMetaData, V> getter)
+          abstract <V> V fact(String key, JdbcProperty.Getter<java.sql.DatabaseMetaData, V> getter)
               throws java.sql.SQLException;
         """;
     write(

@@ -1,6 +1,6 @@
 package io.sluice;
 
-import io.sluice.internal.jdbc.Borrower;
+import io.sluice.internal.jdbc.DataSourceConnector;
 import io.sluice.internal.jdbc.Wrappers;
 import java.io.PrintWriter;
 import java.sql.Connection;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SluiceDataSource implements DataSource, AutoCloseable {
   private final DataSource pool;
-  private final Borrower borrower;
+  private final DataSourceConnector connector;
 
   /**
    * Touches neither the pool nor the policy: the first {@code getConnection} reports what is wrong
@@ -41,19 +41,19 @@ public final class SluiceDataSource implements DataSource, AutoCloseable {
    */
   public SluiceDataSource(DataSource pool, Properties properties) {
     this.pool = Objects.requireNonNull(pool, "pool");
-    borrower = new Borrower(pool, Objects.requireNonNull(properties, "properties"));
+    connector = new DataSourceConnector(pool, Objects.requireNonNull(properties, "properties"));
   }
 
   @Override
   public Connection getConnection() throws SQLException {
-    return borrower.connect();
+    return connector.connect();
   }
 
   /** Works if the pool's own method does. Rules see the user whom the database reports. */
   @Override
   public Connection getConnection(@Nullable String user, @Nullable String password)
       throws SQLException {
-    return borrower.connect(user, password);
+    return connector.connect(user, password);
   }
 
   /**
@@ -62,7 +62,7 @@ public final class SluiceDataSource implements DataSource, AutoCloseable {
    */
   @Override
   public void close() {
-    borrower.close();
+    connector.close();
   }
 
   @Override

@@ -15,33 +15,36 @@ import org.jspecify.annotations.Nullable;
 final class ConnectionProperties {
   record NetworkTimeout(Executor executor, int millis) {}
 
-  static final Property<Connection, Boolean> AUTO_COMMIT =
-      new Property<>(Connection::getAutoCommit, Connection::setAutoCommit);
-  static final Property<Connection, Boolean> READ_ONLY =
-      new Property<>(Connection::isReadOnly, Connection::setReadOnly);
-  static final Property<Connection, Integer> ISOLATION =
-      new Property<>(Connection::getTransactionIsolation, Connection::setTransactionIsolation);
-  static final Property<Connection, Integer> HOLDABILITY =
-      new Property<>(Connection::getHoldability, Connection::setHoldability);
-  static final Property<Connection, String> CATALOG =
-      new Property<>(Connection::getCatalog, Connection::setCatalog);
-  static final Property<Connection, String> SCHEMA =
-      new Property<>(Connection::getSchema, Connection::setSchema);
-  static final Property<Connection, Properties> CLIENT_INFO =
-      new Property<>(ConnectionProperties::clientInfo, ConnectionProperties::setClientInfo);
-  static final Property<Connection, NetworkTimeout> NETWORK_TIMEOUT =
-      new Property<>(
+  static final JdbcProperty<Connection, Boolean> AUTO_COMMIT =
+      new JdbcProperty<>(Connection::getAutoCommit, Connection::setAutoCommit);
+  static final JdbcProperty<Connection, Boolean> READ_ONLY =
+      new JdbcProperty<>(Connection::isReadOnly, Connection::setReadOnly, true);
+  static final JdbcProperty<Connection, Integer> ISOLATION =
+      new JdbcProperty<>(Connection::getTransactionIsolation, Connection::setTransactionIsolation);
+  static final JdbcProperty<Connection, Integer> HOLDABILITY =
+      new JdbcProperty<>(Connection::getHoldability, Connection::setHoldability);
+  static final JdbcProperty<Connection, String> CATALOG =
+      new JdbcProperty<>(Connection::getCatalog, Connection::setCatalog);
+  static final JdbcProperty<Connection, String> SCHEMA =
+      new JdbcProperty<>(Connection::getSchema, Connection::setSchema);
+  static final JdbcProperty<Connection, Properties> CLIENT_INFO =
+      new JdbcProperty<>(ConnectionProperties::clientInfo, ConnectionProperties::setClientInfo);
+  static final JdbcProperty<Connection, NetworkTimeout> NETWORK_TIMEOUT =
+      new JdbcProperty<>(
           connection -> new NetworkTimeout(Runnable::run, connection.getNetworkTimeout()),
           (connection, timeout) -> connection.setNetworkTimeout(timeout.executor, timeout.millis));
 
+  // A setter may have begun a transaction, as pgjdbc's for the schema does. So the end of one is
+  // repeated among the settings.
+  static final JdbcProperty<Connection, Boolean> COMMIT =
+      new JdbcProperty<>(connection -> false, (connection, unused) -> connection.commit());
+  static final JdbcProperty<Connection, Boolean> ROLLBACK =
+      new JdbcProperty<>(connection -> false, (connection, unused) -> connection.rollback());
+
   private ConnectionProperties() {}
 
-  /**
-   * Changes are applied in this order. Setting the schema may begin a transaction, inside which
-   * drivers refuse the first two. Auto-commit comes last, so that a rollback undoes no setting.
-   */
-  static Map<Property<Connection, ?>, @Nullable Object> defaultsOf(Connection sample) {
-    return Property.readAll(
+  static Map<JdbcProperty<Connection, ?>, @Nullable Object> defaultsOf(Connection sample) {
+    return JdbcProperty.readAll(
         List.of(
             READ_ONLY,
             ISOLATION,
@@ -50,7 +53,7 @@ final class ConnectionProperties {
             CATALOG,
             SCHEMA,
             CLIENT_INFO,
-            AUTO_COMMIT),
+            AUTO_COMMIT, COMMIT, ROLLBACK),
         sample);
   }
 

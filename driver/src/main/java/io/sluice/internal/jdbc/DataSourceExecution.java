@@ -5,50 +5,94 @@ import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
 import io.sluice.internal.runtime.Caller;
 import io.sluice.internal.sql.SqlFacts;
+import io.sluice.internal.sql.StatementType;
+import io.sluice.internal.sql.TransactionEffect;
 import io.sluice.internal.support.Nanos;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A statement on a data source's connection, or the wait of that connection's checkout. */
+/**
+ * An execution on a data source's connection. The first one checks the connection out: it waits for
+ * the admission, and only then borrows from the pool. A later one that has to wait does so with the
+ * connection in hand, which only some may do at a time.
+ */
 final class DataSourceExecution extends JdbcExecution {
   private final LazyConnection pooled;
-  private final Waiters waiters;
-  private final @Nullable Statement statement;
-  private final int timeoutSeconds;
+  private final DataSourceWaiters waiters;
   private boolean hasWaited;
 
-  DataSourceExecution(
+  private DataSourceExecution(
       DataSourceConnection connection,
       SqlFacts sql,
       Caller.Origin origin,
-      @Nullable Chain chain,
-      @Nullable Statement statement,
-      int timeoutSeconds) {
-    super(connection, sql, origin, chain, statement, timeoutSeconds);
+      @Nullable Statement real,
+      int timeoutSeconds)
+      throws Refusal {
+    super(connection, sql, origin, chainOf(connection.pooled(), sql, origin), real, timeoutSeconds);
     pooled = connection.pooled();
     waiters = connection.waiters();
-    this.statement = statement;
-    this.timeoutSeconds = timeoutSeconds;
+  }
+
+  static DataSourceExecution create(
+      DataSourceConnection connection, SqlFacts sql, @Nullable Statement real, int timeoutSeconds)
+      throws Refusal {
+    return new DataSourceExecution(
+        connection, sql, connection.caller().origin(), real, timeoutSeconds);
+  }
+
+  /**
+   * Free SQL such as {@code SET} or {@code BEGIN} is routed if it comes first, though never
+   * rejected. Otherwise every caller that begins so would borrow ahead of the queue.
+   */
+  private static @Nullable Chain chainOf(LazyConnection pooled, SqlFacts sql, Caller.Origin origin)
+      throws Refusal {
+    if (!sql.isFree()) {
+      return origin.chain(sql);
+    }
+    boolean isProbe = sql.type() == StatementType.SELECT;
+    if (!pooled.isPending() || isProbe || sql.transactionEffect() == TransactionEffect.END) {
+      return null;
+    }
+    Chain chain = origin.chain(sql);
+    return chain.rejection() == null ? chain : null;
   }
 
   @Override
-  void begin(SluiceConnection connection) throws Refusal, SQLException {
-    DataSourceConnection owner = (DataSourceConnection) connection;
-    if (!owner.isCheckedOut()) {
-      DataSourceExecution checkout = owner.newCheckout(sql(), timeoutSeconds);
-      if (statement instanceof LazyStatement lazy) {
-        lazy.waitsIn(checkout);
-      }
-      // A cancel that came before the statement knew of the checkout has reached only this one.
-      checkNotStopped();
-      owner.checkOut(checkout);
+  void begin() throws Refusal, SQLException {
+    if (pooled.isPending()) {
+      checkOut();
     }
     awaitAdmission();
   }
 
-  void awaitAdmission() throws Refusal {
+  /**
+   * The execution steps back during the borrowing, so the admission counts as idle while the pool
+   * is empty. It can then be taken back for a waiter that has one of the pool's connections.
+   */
+  void checkOut() throws Refusal, SQLException {
+    Chain chain = chain();
+    // A dry run reports a rejection when the statement runs, and must not do so twice.
+    if (chain == null || (chain.rejection() != null && !pooled.user().caller().engine().policy().enforce())) {
+      return;
+    }
+    awaitAdmission();
+    session().postpone(this);
+    try {
+      checkNotStopped();
+      // A transaction manager may hand out a connection in another mode than the pool's usual one.
+      boolean autoCommit = pooled.real().getAutoCommit();
+      if (autoCommit != session().autoCommit()) {
+        session().setAutoCommit(autoCommit);
+      }
+    } catch (Refusal | SQLException | RuntimeException | Error e) {
+      session().giveBack();
+      throw e;
+    }
+  }
+
+  private void awaitAdmission() throws Refusal {
     try {
       session().begin(this);
     } finally {
@@ -67,14 +111,12 @@ final class DataSourceExecution extends JdbcExecution {
   protected void beforeWaiting() {
     hasWaited = true;
     waiters.add(this);
-    int most = pooled.login().limits().mostWaiters();
-    if (holdsPooledConnection()
-        && hasFixedLimit()
-        && !waiters.addHolder(this, most)
-        && isWaiting()) {
-      pooled.login().caller().engine().sessions().stop(this, tooManyHolders(most));
+    int most = pooled.user().limits().mostWaitingHolders();
+    if (holdsPooledConnection() && hasFixedLimit() && !waiters.addHolder(this, most)) {
+      session().refuseIfWaiting(this, tooManyHolders(most));
+    } else {
+      super.beforeWaiting();
     }
-    super.beforeWaiting();
   }
 
   private boolean hasFixedLimit() {
@@ -103,11 +145,17 @@ final class DataSourceExecution extends JdbcExecution {
         : super.timeoutOption();
   }
 
-  /** The pool's timeout stands in for one that the policy doesn't set, and bounds only a wait. */
+  /**
+   * The pool's timeout stands in for one that the policy doesn't set, and bounds only a wait. A
+   * dynamic limit must not fail a caller whom the bare pool would have served already.
+   */
   private long poolTimeout() {
     Chain chain = chain();
-    return chain == null || chain.route().queueTimeout() != null || isStoppable()
-        ? Nanos.FOREVER
-        : pooled.login().limits().timeout();
+    boolean applies =
+        chain != null
+            && chain.route().queueTimeout() == null
+            && !isStoppable()
+            && (!holdsPooledConnection() || hasFixedLimit());
+    return applies ? pooled.user().limits().timeout() : Nanos.FOREVER;
   }
 }

@@ -60,11 +60,12 @@ sealed class JdbcExecution extends Execution permits DataSourceExecution {
       SluiceConnection connection, SqlFacts sql, @Nullable Statement real, int timeoutSeconds)
       throws SQLException {
     try {
+      if (connection instanceof DataSourceConnection pooled) {
+        return DataSourceExecution.create(pooled, sql, real, timeoutSeconds);
+      }
       Caller.Origin origin = connection.caller().origin();
       Chain chain = sql.isFree() || connection.isGovernedOutside() ? null : origin.chain(sql);
-      return connection instanceof DataSourceConnection lazy
-          ? new DataSourceExecution(lazy, sql, origin, chain, real, timeoutSeconds)
-          : new JdbcExecution(connection, sql, origin, chain, real, timeoutSeconds);
+      return new JdbcExecution(connection, sql, origin, chain, real, timeoutSeconds);
     } catch (Refusal refusal) {
       throw Refusals.toSql(refusal);
     }
@@ -78,7 +79,7 @@ sealed class JdbcExecution extends Execution permits DataSourceExecution {
   <T extends @Nullable Object> T run(SluiceConnection connection, boolean query, Work<T> work)
       throws SQLException {
     try {
-      begin(connection);
+      begin();
     } catch (Refusal refusal) {
       throw Refusals.toSql(refusal);
     }
@@ -101,7 +102,7 @@ sealed class JdbcExecution extends Execution permits DataSourceExecution {
   }
 
   /** Returns when it may go to the database. */
-  void begin(SluiceConnection connection) throws Refusal, SQLException {
+  void begin() throws Refusal, SQLException {
     session().begin(this);
   }
 
@@ -146,6 +147,10 @@ sealed class JdbcExecution extends Execution permits DataSourceExecution {
     } catch (SQLException | RuntimeException e) {
       // The execution will meet the same trouble, and report it.
     }
+  }
+
+  boolean hasOpenResult() {
+    return !isOver() && (currentOpen || kept != null);
   }
 
   int position() {

@@ -8,9 +8,10 @@ import static io.sluice.internal.jdbc.ConnectionProperties.ISOLATION;
 import static io.sluice.internal.jdbc.ConnectionProperties.NETWORK_TIMEOUT;
 import static io.sluice.internal.jdbc.ConnectionProperties.READ_ONLY;
 import static io.sluice.internal.jdbc.ConnectionProperties.SCHEMA;
+import static io.sluice.internal.jdbc.ConnectionProperties.COMMIT;
+import static io.sluice.internal.jdbc.ConnectionProperties.ROLLBACK;
 
 import io.sluice.internal.jdbc.ConnectionProperties.NetworkTimeout;
-import io.sluice.internal.session.Session;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLClientInfoException;
@@ -21,6 +22,7 @@ import java.sql.Statement;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,24 +31,22 @@ import org.jspecify.annotations.Nullable;
  * wrapper.
  */
 final class LazyConnection extends LazyForwardingConnection {
-  private final Login login;
-  private final Session session;
+  private final PoolUser user;
 
   // These are written under this object's monitor, as another thread may close during a borrowing.
   private volatile @Nullable Connection pooled;
-  private boolean closed;
+  private volatile boolean closed;
 
   /** The wrapper inside the pool, if the pool's URL goes through Sluice too. */
   private @Nullable SluiceConnection inner;
 
-  LazyConnection(Login login, Session session) {
-    super(login.connectionDefaults());
-    this.login = login;
-    this.session = session;
+  LazyConnection(PoolUser user) {
+    super(user.connectionDefaults());
+    this.user = user;
   }
 
-  Login login() {
-    return login;
+  PoolUser user() {
+    return user;
   }
 
   boolean isBorrowed() {
@@ -68,21 +68,16 @@ final class LazyConnection extends LazyForwardingConnection {
     if (closed) {
       throw new SQLNonTransientConnectionException("The connection is closed.", "08003");
     }
-    Connection taken = login.borrow();
-    SluiceConnection inside = login.sluiceInside(taken);
+    Connection taken = user.borrow();
+    SluiceConnection inside = user.sluiceInside(taken);
     boolean kept = false;
     try {
       if (inside != null) {
         inside.setGovernedOutside(true);
         inside.applicationName().mark();
       }
-      applyTo(taken);
-      boolean autoCommit = taken.getAutoCommit();
+      applyChangesTo(taken);
       kept = keep(taken, inside);
-      if (kept && !autoCommit) {
-        // Until now the session has had auto-commit on, so that a checkout opens no transaction.
-        session.setAutoCommit(false);
-      }
     } finally {
       if (!kept) {
         giveBack(taken, inside);
@@ -149,7 +144,7 @@ final class LazyConnection extends LazyForwardingConnection {
       throw new SQLException("The timeout of isValid is negative.", "22023");
     }
     try {
-      return !closed && login.borrowBriefly(connection -> connection.isValid(timeout));
+      return !closed && user.borrowBriefly(connection -> connection.isValid(timeout));
     } catch (SQLException noConnection) {
       return false;
     }
@@ -158,7 +153,7 @@ final class LazyConnection extends LazyForwardingConnection {
   @Override
   public boolean isWrapperFor(Class<?> type) throws SQLException {
     return isPending()
-        ? login.borrowBriefly(connection -> Wrappers.isWrapperFor(this, connection, type))
+        ? user.borrowBriefly(connection -> Wrappers.isWrapperFor(this, connection, type))
         : super.isWrapperFor(type);
   }
 
@@ -178,7 +173,6 @@ final class LazyConnection extends LazyForwardingConnection {
   public Statement createStatement(int type, int concurrency) throws SQLException {
     return isPending()
         ? new LazyStatement(this, real -> real.createStatement(type, concurrency))
-            .withResults(type, concurrency, getHoldability())
         : real().createStatement(type, concurrency);
   }
 
@@ -186,21 +180,25 @@ final class LazyConnection extends LazyForwardingConnection {
   public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
     return isPending()
         ? new LazyStatement(this, real -> real.createStatement(type, concurrency, holdability))
-            .withResults(type, concurrency, holdability)
         : real().createStatement(type, concurrency, holdability);
   }
 
   @Override
   public void commit() throws SQLException {
-    if (!isPending()) {
-      real().commit();
-    }
+    endTransaction(COMMIT);
   }
 
   @Override
   public void rollback() throws SQLException {
-    if (!isPending()) {
-      real().rollback();
+    endTransaction(ROLLBACK);
+  }
+
+  private void endTransaction(JdbcProperty<Connection, Boolean> end) throws SQLException {
+    if (isPending() && !getAutoCommit()) {
+      set(end, true);
+    } else {
+      // In auto-commit mode some drivers refuse this, and the caller should hear so now.
+      end.set(real(), true);
     }
   }
 
@@ -229,11 +227,6 @@ final class LazyConnection extends LazyForwardingConnection {
     if (!isPending()) {
       real().endRequest();
     }
-  }
-
-  @Override
-  boolean isHint(Property<Connection, ?> property) {
-    return property == READ_ONLY;
   }
 
   @Override
@@ -323,9 +316,7 @@ final class LazyConnection extends LazyForwardingConnection {
       known.setClientInfo(name, value);
       return;
     }
-    Properties all = pendingClientInfo();
-    all.compute(name, (key, old) -> value);
-    remember(CLIENT_INFO, all);
+    changeClientInfo(all -> all.compute(name, (key, old) -> value));
   }
 
   @Override
@@ -335,17 +326,20 @@ final class LazyConnection extends LazyForwardingConnection {
       known.setClientInfo(properties);
       return;
     }
-    Properties all = pendingClientInfo();
-    all.clear();
-    if (properties != null) {
-      properties.stringPropertyNames().forEach(name -> all.put(name, properties.getProperty(name)));
-    }
-    remember(CLIENT_INFO, all);
+    changeClientInfo(
+        all -> {
+          all.clear();
+          if (properties != null) {
+            properties.stringPropertyNames().forEach(key -> all.put(key, properties.getProperty(key)));
+          }
+        });
   }
 
-  private Properties pendingClientInfo() throws SQLClientInfoException {
+  private void changeClientInfo(Consumer<Properties> change) throws SQLClientInfoException {
     try {
-      return getClientInfo();
+      Properties all = getClientInfo();
+      change.accept(all);
+      set(CLIENT_INFO, all);
     } catch (SQLException e) {
       throw new SQLClientInfoException(e.getMessage(), e.getSQLState(), Map.of(), e);
     }

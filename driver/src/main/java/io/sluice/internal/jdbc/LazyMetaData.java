@@ -1,6 +1,6 @@
 package io.sluice.internal.jdbc;
 
-import io.sluice.internal.jdbc.Property.Getter;
+import io.sluice.internal.jdbc.JdbcProperty.Getter;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 
@@ -27,7 +27,7 @@ final class LazyMetaData extends LazyForwardingDatabaseMetaData {
 
   @Override
   <V> V fact(String key, Getter<DatabaseMetaData, V> getter) throws SQLException {
-    return isPending() ? connection.login().fact(key, getter) : getter.get(real());
+    return isPending() ? connection.user().fact(key, getter) : getter.get(real());
   }
 
   @Override
@@ -37,12 +37,12 @@ final class LazyMetaData extends LazyForwardingDatabaseMetaData {
 
   @Override
   public int getDriverMajorVersion() {
-    return connection.login().driverMajorVersion();
+    return connection.user().driverMajorVersion();
   }
 
   @Override
   public int getDriverMinorVersion() {
-    return connection.login().driverMinorVersion();
+    return connection.user().driverMinorVersion();
   }
 
   @Override

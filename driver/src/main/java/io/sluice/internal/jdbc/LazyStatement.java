@@ -1,7 +1,6 @@
 package io.sluice.internal.jdbc;
 
-import io.sluice.internal.jdbc.Property.Getter;
-import io.sluice.internal.session.Execution;
+import io.sluice.internal.jdbc.JdbcProperty.Getter;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -15,31 +14,23 @@ import org.jspecify.annotations.Nullable;
 
 /** A plain statement that was created before its connection was borrowed. */
 final class LazyStatement extends LazyForwardingStatement {
-  private static final Property<Statement, Integer> FETCH_SIZE =
-      new Property<>(Statement::getFetchSize, Statement::setFetchSize);
-  private static final Property<Statement, Integer> FETCH_DIRECTION =
-      new Property<>(Statement::getFetchDirection, Statement::setFetchDirection);
-  private static final Property<Statement, Integer> MAX_FIELD_SIZE =
-      new Property<>(Statement::getMaxFieldSize, Statement::setMaxFieldSize);
-  private static final Property<Statement, Integer> QUERY_TIMEOUT =
-      new Property<>(Statement::getQueryTimeout, Statement::setQueryTimeout);
-  private static final Property<Statement, Integer> MAX_ROWS =
-      new Property<>(Statement::getMaxRows, Statement::setMaxRows);
-  private static final Property<Statement, Boolean> POOLABLE =
-      new Property<>(Statement::isPoolable, Statement::setPoolable);
-  private static final Property<Statement, Boolean> ESCAPE_PROCESSING =
-      new Property<>(statement -> true, Statement::setEscapeProcessing);
-  private static final Property<Statement, Boolean> CLOSE_ON_COMPLETION =
-      new Property<>(
+  private static final JdbcProperty<Statement, Integer> FETCH_SIZE =
+      new JdbcProperty<>(Statement::getFetchSize, Statement::setFetchSize);
+  private static final JdbcProperty<Statement, Integer> FETCH_DIRECTION =
+      new JdbcProperty<>(Statement::getFetchDirection, Statement::setFetchDirection);
+  private static final JdbcProperty<Statement, Integer> MAX_FIELD_SIZE =
+      new JdbcProperty<>(Statement::getMaxFieldSize, Statement::setMaxFieldSize);
+  private static final JdbcProperty<Statement, Integer> QUERY_TIMEOUT =
+      new JdbcProperty<>(Statement::getQueryTimeout, Statement::setQueryTimeout);
+  private static final JdbcProperty<Statement, Integer> MAX_ROWS =
+      new JdbcProperty<>(Statement::getMaxRows, Statement::setMaxRows);
+  private static final JdbcProperty<Statement, Boolean> POOLABLE =
+      new JdbcProperty<>(Statement::isPoolable, Statement::setPoolable);
+  private static final JdbcProperty<Statement, Boolean> ESCAPE_PROCESSING =
+      new JdbcProperty<>(statement -> true, Statement::setEscapeProcessing);
+  private static final JdbcProperty<Statement, Boolean> CLOSE_ON_COMPLETION =
+      new JdbcProperty<>(
           Statement::isCloseOnCompletion, (statement, on) -> statement.closeOnCompletion());
-
-  // These three are given when the real statement is created.
-  private static final Property<Statement, Integer> TYPE =
-      new Property<>(Statement::getResultSetType, (statement, value) -> {});
-  private static final Property<Statement, Integer> CONCURRENCY =
-      new Property<>(Statement::getResultSetConcurrency, (statement, value) -> {});
-  private static final Property<Statement, Integer> HOLDABILITY =
-      new Property<>(Statement::getResultSetHoldability, (statement, value) -> {});
 
   private final LazyConnection connection;
   private final Getter<Connection, Statement> factory;
@@ -47,19 +38,18 @@ final class LazyStatement extends LazyForwardingStatement {
 
   // Other threads use these to cancel, close and ask for warnings.
   private volatile @Nullable Statement created;
-  private volatile @Nullable Execution checkout;
   private volatile boolean closed;
 
   LazyStatement(LazyConnection connection, Getter<Connection, Statement> factory) {
-    super(connection.login().statementDefaults());
+    super(connection.user().statementDefaults());
     this.connection = connection;
     this.factory = factory;
   }
 
-  static Map<Property<Statement, ?>, @Nullable Object> defaultsOf(Connection sample)
+  static Map<JdbcProperty<Statement, ?>, @Nullable Object> defaultsOf(Connection sample)
       throws SQLException {
     try (Statement statement = sample.createStatement()) {
-      return Property.readAll(
+      return JdbcProperty.readAll(
           List.of(
               FETCH_SIZE,
               FETCH_DIRECTION,
@@ -68,24 +58,9 @@ final class LazyStatement extends LazyForwardingStatement {
               MAX_ROWS,
               POOLABLE,
               ESCAPE_PROCESSING,
-              CLOSE_ON_COMPLETION,
-              TYPE,
-              CONCURRENCY,
-              HOLDABILITY),
+              CLOSE_ON_COMPLETION),
           statement);
     }
-  }
-
-  LazyStatement withResults(int type, int concurrency, int holdability) {
-    remember(TYPE, type);
-    remember(CONCURRENCY, concurrency);
-    remember(HOLDABILITY, holdability);
-    return this;
-  }
-
-  /** From now on, {@code cancel}, {@code close} and {@code getWarnings} reach this wait. */
-  void waitsIn(Execution execution) {
-    checkout = execution;
   }
 
   @Override
@@ -105,7 +80,7 @@ final class LazyStatement extends LazyForwardingStatement {
     }
     Statement statement = factory.get(connection.real());
     try {
-      applyTo(statement);
+      applyChangesTo(statement);
       for (String sql : batch) {
         statement.addBatch(sql);
       }
@@ -125,10 +100,6 @@ final class LazyStatement extends LazyForwardingStatement {
 
   @Override
   public void cancel() throws SQLException {
-    Execution wait = checkout;
-    if (wait != null && !wait.isOver()) {
-      wait.session().cancel(wait);
-    }
     Statement known = created;
     if (known != null) {
       known.cancel();
@@ -138,10 +109,6 @@ final class LazyStatement extends LazyForwardingStatement {
   @Override
   public void close() throws SQLException {
     closed = true;
-    Execution wait = checkout;
-    if (wait != null) {
-      wait.session().finish(wait);
-    }
     Statement known = created;
     if (known != null) {
       known.close();
@@ -155,11 +122,6 @@ final class LazyStatement extends LazyForwardingStatement {
 
   @Override
   public @Nullable SQLWarning getWarnings() throws SQLException {
-    Execution wait = checkout;
-    String text = wait != null && wait.isWaiting() ? wait.session().warning(wait) : null;
-    if (text != null) {
-      return Refusals.warning(text, null);
-    }
     // Another thread may be asking, and must not create the real statement.
     return created == null && !isClosed() ? null : real().getWarnings();
   }
@@ -300,21 +262,6 @@ final class LazyStatement extends LazyForwardingStatement {
   @Override
   public void closeOnCompletion() throws SQLException {
     set(CLOSE_ON_COMPLETION, true);
-  }
-
-  @Override
-  public int getResultSetType() throws SQLException {
-    return get(TYPE);
-  }
-
-  @Override
-  public int getResultSetConcurrency() throws SQLException {
-    return get(CONCURRENCY);
-  }
-
-  @Override
-  public int getResultSetHoldability() throws SQLException {
-    return get(HOLDABILITY);
   }
 
   @Override

@@ -82,7 +82,9 @@ record PoolLimits(int size, long timeout) {
               "getMaxPoolSize",
               "getConnectionWaitTimeout",
               SECONDS,
-              0));
+              0),
+          new Kind(
+              "org.h2.jdbcx.JdbcConnectionPool", "getMaxConnections", "getLoginTimeout", SECONDS, 1));
 
   static PoolLimits of(DataSource pool) {
     return Stream.concat(
@@ -94,7 +96,7 @@ record PoolLimits(int size, long timeout) {
   }
 
   /** Returns how many statements may wait while they hold one of the pool's connections. */
-  int mostWaiters() {
+  int mostWaitingHolders() {
     return (size == 0 ? USUAL_SIZE : size) / 2;
   }
 

@@ -31,21 +31,12 @@ public sealed class SluiceConnection extends ForwardingConnection permits DataSo
   /** While a {@link DataSourceConnection} outside its pool does the waiting, every call is free. */
   private boolean governedOutside;
 
-  SluiceConnection(Connection real, Caller caller, Properties settings) throws SQLException {
+  SluiceConnection(Connection real, Caller caller, @Nullable Properties settings) throws SQLException {
     super(real);
     this.settings = settings;
     this.caller = caller;
     applicationName = new ApplicationName(real, caller);
     member = caller.engine().join(this, real.getAutoCommit());
-    session = member.session();
-  }
-
-  SluiceConnection(Connection real, Caller caller, Engine.Member member) {
-    super(real);
-    settings = null;
-    this.caller = caller;
-    applicationName = new ApplicationName(real, caller);
-    this.member = member;
     session = member.session();
   }
 
@@ -321,12 +312,7 @@ public sealed class SluiceConnection extends ForwardingConnection permits DataSo
     return (String)
         Objects.requireNonNull(
             Wrappers.invoke(
-                Connection.class,
-                underlying(),
-                "enquoteIdentifier",
-                types,
-                identifier,
-                alwaysDelimit));
+                Connection.class, underlying(), "enquoteIdentifier", types, identifier, alwaysDelimit));
   }
 
   /** Returns the connection that has the methods which Java 17's interface lacks. */
@@ -336,7 +322,6 @@ public sealed class SluiceConnection extends ForwardingConnection permits DataSo
 
   private Object jdbc45(String method, String text) throws SQLException {
     return Objects.requireNonNull(
-        Wrappers.invoke(
-            Connection.class, underlying(), method, new Class<?>[] {String.class}, text));
+        Wrappers.invoke(Connection.class, underlying(), method, new Class<?>[] {String.class}, text));
   }
 }

@@ -235,7 +235,7 @@ public class SluiceStatement extends ForwardingStatement {
   private JdbcExecution next(SqlFacts sql) throws SQLException {
     // Under closeOnCompletion, closing the result would close the statement.
     ResultSet closable = result == null || mayBeClosed ? null : result.real;
-    boolean stillOpen = execution != null && !execution.isOver();
+    boolean stillOpen = execution != null && execution.hasOpenResult();
     forgetResults();
     JdbcExecution next = JdbcExecution.of(connection, sql, real, timeoutSeconds);
     if (stillOpen) {

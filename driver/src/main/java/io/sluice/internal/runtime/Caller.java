@@ -60,11 +60,6 @@ public final class Caller {
     return engine;
   }
 
-  /** Stops the engine without the usual delay, unless it has a connection. */
-  public void stopEngineIfUnused() {
-    engine.retire(false);
-  }
-
   public Dialect dialect() {
     return dialect;
   }
@@ -137,6 +132,11 @@ public final class Caller {
 
     public Engine engine() {
       return engine;
+    }
+
+    /** Returns the chain where there is no SQL to go by. */
+    public Chain chain() throws Refusal {
+      return choice(engine.router()).chain();
     }
 
     /** Returns a statement's request with all its tags, also those that no rule reads. */

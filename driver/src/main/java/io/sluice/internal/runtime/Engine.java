@@ -143,6 +143,11 @@ public final class Engine {
     return member;
   }
 
+  /** Stops the engine without the usual delay, unless it has a connection. */
+  public void stopIfUnused() {
+    retire(false);
+  }
+
   SluiceRuntime runtime() {
     return runtime;
   }

@@ -315,13 +315,32 @@ public final class Session {
     return waiting != null ? waiting : execution.warning();
   }
 
-  /** Ends an execution that has begun and runs nothing, and keeps its admission until the close. */
-  public void keep(Execution execution) {
+  /** Makes each admission outlast results and transactions. Call this before any execution. */
+  public void keepAdmissionUntilClose() {
+    keepsAdmission = true;
+  }
+
+  /**
+   * Undoes the {@link #begin} of a connection's first execution, except that the admission stays.
+   * The execution may begin again.
+   */
+  public void postpone(Execution execution) {
     lock.run(
         () -> {
-          keepsAdmission = true;
           open.returned();
+          transaction.end();
           close(execution);
+          execution.moveTo(Execution.State.NEW);
+        });
+  }
+
+  /** Ends an execution's wait with the refusal, unless the wait is over already. */
+  public void refuseIfWaiting(Execution execution, Refusal refusal) {
+    lock.run(
+        () -> {
+          if (execution.isWaiting()) {
+            gate.giveUp(execution, refusal);
+          }
         });
   }
 

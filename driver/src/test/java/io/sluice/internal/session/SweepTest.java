@@ -196,7 +196,8 @@ class SweepTest {
     try (World world = World.withLimit(1)) {
       Client client = world.client("ann");
       Run borrowing = client.start(READ);
-      client.session.keep(borrowing);
+      client.session.keepAdmissionUntilClose();
+      client.session.postpone(borrowing);
       Run waiter = world.client("bob").await(READ);
       for (int i = 0; i < 3; i++) {
         client.execute(READ);

@@ -2,7 +2,7 @@ package io.sluice.internal.jdbc;
 
 import io.sluice.internal.config.Settings;
 import io.sluice.internal.jdbc.JdbcExecution.Work;
-import io.sluice.internal.jdbc.Property.Getter;
+import io.sluice.internal.jdbc.JdbcProperty.Getter;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
 import io.sluice.internal.runtime.Caller;
@@ -20,22 +20,22 @@ import java.util.Properties;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** One user's way into a pool, and what all of that user's connections have in common. */
-final class Login {
+/** A database user of a pool: how to borrow as that user, and what all such connections share. */
+final class PoolUser {
   private static final int MAX_FACTS = 1024;
 
   private final Work<Connection> take;
   private final Caller caller;
   private final boolean hasSluiceInside;
   private final PoolLimits limits;
-  private final Map<Property<Connection, ?>, @Nullable Object> connectionDefaults;
-  private final Map<Property<Statement, ?>, @Nullable Object> statementDefaults;
+  private final Map<JdbcProperty<Connection, ?>, @Nullable Object> connectionDefaults;
+  private final Map<JdbcProperty<Statement, ?>, @Nullable Object> statementDefaults;
   private final int driverMajorVersion;
   private final int driverMinorVersion;
   private final BoundedCache<String, Optional<?>> facts = new BoundedCache<>(MAX_FACTS);
 
   /** Only a connection can tell the user and the database, so this borrows one for a moment. */
-  Login(DataSource pool, Work<Connection> take, Properties properties)
+  PoolUser(DataSource pool, Work<Connection> take, Properties properties)
       throws SQLException, Refusal {
     this.take = take;
     Settings given = Settings.ofOnly(properties);
@@ -138,11 +138,11 @@ final class Login {
     return limits;
   }
 
-  Map<Property<Connection, ?>, @Nullable Object> connectionDefaults() {
+  Map<JdbcProperty<Connection, ?>, @Nullable Object> connectionDefaults() {
     return connectionDefaults;
   }
 
-  Map<Property<Statement, ?>, @Nullable Object> statementDefaults() {
+  Map<JdbcProperty<Statement, ?>, @Nullable Object> statementDefaults() {
     return statementDefaults;
   }
 

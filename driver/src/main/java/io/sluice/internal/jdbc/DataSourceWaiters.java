@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The executions of one data source that wait for an admission. */
-final class Waiters {
+final class DataSourceWaiters {
   private static final String CLOSED = "its SluiceDataSource was closed";
 
   private final Set<Execution> all = ConcurrentHashMap.newKeySet();
