@@ -46,6 +46,13 @@
       <artifactId>commons-dbcp2</artifactId>
       <version>2.14.0</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- Hibernate needs a newer one. -->
+        <exclusion>
+          <groupId>jakarta.transaction</groupId>
+          <artifactId>jakarta.transaction-api</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.tomcat</groupId>

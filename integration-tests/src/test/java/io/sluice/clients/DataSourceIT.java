@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -30,6 +31,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.dao.TransientDataAccessException;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** {@link SluiceDataSource} in front of HikariCP, whose own URL may go through Sluice too. */
 @ParameterizedClass(name = "the pool's URL has the prefix: {0}")
@@ -72,6 +77,8 @@ class DataSourceIT {
     try (Scope scope = Sluice.scope().partition("noisy").open();
         Connection first = source.getConnection();
         Connection second = source.getConnection()) {
+      Shop.count(first, "item");
+      Shop.count(second, "item");
       for (int i = 0; i < 200; i++) {
         backlog.add(start(() -> countAs("noisy")));
       }
@@ -90,8 +97,9 @@ class DataSourceIT {
   void aConnectionKeepsOneSlotUntilItIsClosed() throws Exception {
     open(QueueFixture.oneSlot(""), 2);
     pool.setAutoCommit(false);
-    Connection connection = queues.waitsThenRuns(source::getConnection);
-    connection.createStatement().executeUpdate("DELETE FROM item WHERE id = 1");
+    Connection connection = source.getConnection();
+    queues.waitsThenRuns(
+        () -> connection.createStatement().execute("DELETE FROM item WHERE id = 1"));
     assertThat(queues.running()).isOne();
     connection.commit();
     assertThat(queues.running()).isOne();
@@ -104,11 +112,30 @@ class DataSourceIT {
   }
 
   @Test
+  void springBeginsATransactionAtOnceAndReportsARefusalAtItsFirstSql() throws Exception {
+    open(QueueFixture.oneSlot("{ \"queueTimeout\": -1, \"queues\": [\"only\"] },"), 1);
+    TransactionTemplate transaction = new TransactionTemplate(new JdbcTransactionManager(source));
+    transaction.setIsolationLevel(Connection.TRANSACTION_SERIALIZABLE);
+    JdbcTemplate jdbc = new JdbcTemplate(source);
+    Runnable delete = () -> transaction.execute(status -> jdbc.update("DELETE FROM item"));
+    try (Connection holder = queues.hold()) {
+      transaction.executeWithoutResult(status -> {});
+      assertThatThrownBy(delete::run)
+          .isInstanceOf(TransientDataAccessException.class)
+          .hasMessageContaining("ADMISSION_DENIED");
+    }
+    delete.run();
+    assertThat(shop.count("item")).isZero();
+  }
+
+  @Test
   void closingTwiceLeavesTheNextBorrowerAlone() throws Exception {
     open(QueueFixture.oneSlot(""), 1);
     Connection first = source.getConnection();
+    Shop.count(first, "item");
     first.close();
     try (Connection second = source.getConnection()) {
+      Shop.count(second, "item");
       first.close();
       assertThatThrownBy(first::createStatement).isInstanceOf(SQLException.class);
       assertThat(Shop.count(second, "item")).isEqualTo(3);
@@ -122,9 +149,13 @@ class DataSourceIT {
     open(QueueFixture.oneSlot(""), 2);
     pool.setConnectionTimeout(2000);
     try (Connection first = source.getConnection();
-        Connection second = source.getConnection()) {
+        Connection second = source.getConnection();
+        Connection third = source.getConnection()) {
+      first.prepareStatement("DELETE FROM item");
+      second.prepareStatement("DELETE FROM item");
       assertThat(second.getWarnings().getMessage()).startsWith("OVERDRAFT");
-      assertThatThrownBy(source::getConnection).isInstanceOf(SQLTransientConnectionException.class);
+      assertThatThrownBy(() -> Shop.count(third, "item"))
+          .isInstanceOf(SQLTransientConnectionException.class);
       assertThat(queues.running()).isEqualTo(2);
     }
   }
@@ -170,7 +201,7 @@ class DataSourceIT {
       assertThatThrownBy(() -> Shop.count(connection, "item")).hasMessageContaining("not you");
     }
     try (Scope scope = Sluice.scope().source("banned").open()) {
-      assertThatThrownBy(source::getConnection).hasMessageContaining("not you");
+      assertThatThrownBy(() -> countAs("a")).hasMessageContaining("not you");
     }
     for (DataSource next : List.of(source, pool)) {
       try (Connection connection = next.getConnection()) {
@@ -192,10 +223,7 @@ class DataSourceIT {
 
   @Test
   void whatCannotWorkIsRefusedAtTheStart() throws Exception {
-    open(QueueFixture.oneSlot(BY_SQL), 1);
-    assertThatThrownBy(source::getConnection)
-        .hasMessageContainingAll("INVALID_CONFIG", "rule 1", "chooses queues by the SQL");
-
+    open(QueueFixture.oneSlot(""), 1);
     Properties misspelt = new Properties();
     misspelt.setProperty("sluice.confg", "x");
     assertThatThrownBy(new SluiceDataSource(pool, misspelt)::getConnection)
@@ -209,10 +237,16 @@ class DataSourceIT {
   }
 
   @Test
-  void aPolicyThatComesToQueueBySqlGovernsEachStatement() throws Exception {
+  void aRuleOnSqlHoldsItsWaitersOutsideThePool() throws Exception {
+    open(QueueFixture.oneSlot(BY_SQL + "{ \"queues\": [] },"), 1);
+    assertWaitersBySqlLeaveThePoolFree();
+  }
+
+  @Test
+  void soDoesOneThatAReloadBrings() throws Exception {
     open(QueueFixture.oneSlot("{ \"queues\": [] },"), 2);
-    try (LogLines log = new LogLines();
-        Connection early = source.getConnection()) {
+    try (Connection early = source.getConnection()) {
+      Shop.count(early, "item");
       queues.rewrite(
           QueueFixture.oneSlot(
               BY_SQL + "{ \"source\": \"probe\", \"deny\": \"reloaded\" }, { \"queues\": [] },"));
@@ -221,9 +255,21 @@ class DataSourceIT {
           "the reload", () -> catchThrowable(() -> early.createStatement().execute(probe)) != null);
 
       assertThat(queues.waitsThenRuns(() -> Shop.count(early, "item"))).isEqualTo(3);
-      assertThat(queues.waitsThenRuns(() -> countAs("a"))).isEqualTo(3);
-      assertThat(countAs("a")).isEqualTo(3);
-      assertThat(log.containing("the next start will fail")).hasSize(1);
+    }
+    assertWaitersBySqlLeaveThePoolFree();
+  }
+
+  private void assertWaitersBySqlLeaveThePoolFree() throws Exception {
+    List<Future<Integer>> reads;
+    try (Connection holder = queues.hold();
+        Connection writer = source.getConnection()) {
+      reads = Stream.generate(() -> start(() -> countAs("a"))).limit(5).toList();
+      queues.awaitWaiting(5);
+      assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isZero();
+      assertThat(writer.createStatement().executeUpdate("DELETE FROM item WHERE id = 1")).isOne();
+    }
+    for (Future<Integer> read : reads) {
+      assertThat(result(read)).isEqualTo(2);
     }
   }
 
@@ -232,8 +278,10 @@ class DataSourceIT {
     open(QueueFixture.oneSlot("{ \"deny\": \"by the policy\" },"), 1);
     Properties own = prefixed ? new Properties() : queues.settings();
     own.setProperty("sluice.name", folder.toString());
-    assertThatThrownBy(new SluiceDataSource(pool, own)::getConnection)
-        .hasMessageContaining("by the policy");
+    try (Connection connection = new SluiceDataSource(pool, own).getConnection()) {
+      assertThatThrownBy(() -> Shop.count(connection, "item"))
+          .hasMessageContaining("by the policy");
+    }
 
     own.remove("sluice.name");
     own.setProperty("sluice.store", "jdbc:postgresql:unused");

@@ -8,6 +8,7 @@ import static org.jooq.impl.DSL.table;
 import com.zaxxer.hikari.HikariDataSource;
 import io.sluice.PlainUrlDriver;
 import io.sluice.SluiceDataSource;
+import io.sluice.testing.EntryPoint;
 import io.sluice.testing.QueueFixture;
 import io.sluice.testing.Vendor;
 import io.sluice.testing.Vendor.Shop;
@@ -31,6 +32,7 @@ import org.flywaydb.core.api.configuration.FluentConfiguration;
 import org.hibernate.SessionFactory;
 import org.hibernate.cfg.Configuration;
 import org.jooq.CloseableDSLContext;
+import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
 import org.junit.jupiter.api.AfterEach;
@@ -38,6 +40,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import sqlline.SqlLine;
 
 /** Each does its ordinary work on PostgreSQL with one slot, and waits while that is taken. */
@@ -46,18 +50,25 @@ class FrameworksIT {
   @TempDir Path folder;
   private Shop shop;
   private QueueFixture queues;
+  private HikariDataSource pool;
 
   @BeforeEach
   void createDatabase() throws Exception {
     shop = Vendor.POSTGRESQL.newEmptyShop(folder);
     queues = QueueFixture.ofOneSlot(folder);
+    pool = shop.pool(shop.url(), 3);
   }
 
   @AfterEach
   void close() throws Exception {
     if (queues != null) {
+      pool.close();
       queues.close();
     }
+  }
+
+  private SluiceDataSource dataSource() {
+    return new SluiceDataSource(pool, queues.settings());
   }
 
   /** Its keys come from a table, which Hibernate updates through a second connection. */
@@ -70,16 +81,22 @@ class FrameworksIT {
     String text = "first";
   }
 
-  @Test
-  void hibernate() throws Exception {
+  @ParameterizedTest
+  @EnumSource
+  void hibernate(EntryPoint entry) throws Exception {
     Configuration configuration =
         new Configuration()
             .addAnnotatedClass(Note.class)
-            .setProperty("jakarta.persistence.jdbc.url", queues.url(shop))
-            .setProperty("jakarta.persistence.jdbc.user", shop.user())
-            .setProperty("jakarta.persistence.jdbc.password", shop.password())
             .setProperty("hibernate.hbm2ddl.auto", "create-only")
             .setProperty("hibernate.jdbc.batch_size", 20);
+    if (entry == EntryPoint.URL) {
+      configuration
+          .setProperty("jakarta.persistence.jdbc.url", queues.url(shop))
+          .setProperty("jakarta.persistence.jdbc.user", shop.user())
+          .setProperty("jakarta.persistence.jdbc.password", shop.password());
+    } else {
+      configuration.getProperties().put("jakarta.persistence.nonJtaDataSource", dataSource());
+    }
     try (SessionFactory factory = queues.waitsThenRuns(configuration::buildSessionFactory)) {
       List<Note> notes =
           queues.waitsThenRuns(
@@ -104,11 +121,14 @@ class FrameworksIT {
     assertThat(queues.overdrafts()).isPositive();
   }
 
-  @Test
-  void jooq() throws Exception {
+  @ParameterizedTest
+  @EnumSource
+  void jooq(EntryPoint entry) throws Exception {
     System.setProperty("org.jooq.no-logo", "true");
     System.setProperty("org.jooq.no-tips", "true");
-    try (CloseableDSLContext sql = DSL.using(queues.url(shop), shop.user(), shop.password())) {
+    try (CloseableDSLContext byUrl = DSL.using(queues.url(shop), shop.user(), shop.password())) {
+      DSLContext sql =
+          entry == EntryPoint.URL ? byUrl : DSL.using(dataSource(), SQLDialect.POSTGRES);
       assertThat(sql.dialect()).isEqualTo(SQLDialect.POSTGRES);
       queues.waitsThenRuns(() -> sql.execute("CREATE TABLE note (id serial, text text)"));
       int id =
@@ -141,9 +161,7 @@ class FrameworksIT {
 
   @Test
   void flywayThroughTheDataSource() throws Exception {
-    try (HikariDataSource pool = shop.pool(shop.url(), 3)) {
-      migrate(Flyway.configure().dataSource(new SluiceDataSource(pool, queues.settings())));
-    }
+    migrate(Flyway.configure().dataSource(dataSource()));
   }
 
   private void migrate(FluentConfiguration configuration) throws Exception {

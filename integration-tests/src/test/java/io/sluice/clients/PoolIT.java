@@ -15,6 +15,7 @@ import io.sluice.testing.Vendor;
 import io.sluice.testing.Vendor.Shop;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.Future;
@@ -123,12 +124,42 @@ class PoolIT {
         HikariDataSource pool = shop.pool(shop.url() + "?ApplicationName=shop", 1)) {
       DataSource source = new SluiceDataSource(pool, queues.settings());
       try (Connection connection = source.getConnection()) {
+        Shop.count(connection, "item");
         assertThat(queues.show("QUERIES", "source")).containsExactly("shop");
         connection.setClientInfo("ApplicationName", "export");
       }
       try (Connection connection = source.getConnection()) {
         assertThat(connection.unwrap(PGConnection.class).getParameterStatus("application_name"))
             .isEqualTo("shop");
+      }
+    }
+  }
+
+  @Test
+  void settingsReachTheDatabaseInTheirOrderAndNotTheNextBorrower() throws Exception {
+    String ask =
+        "SELECT concat_ws(' ', current_schema, current_setting('transaction_isolation'),"
+            + " current_setting('transaction_read_only'), current_setting('application_name'))";
+    try (QueueFixture queues = QueueFixture.ofOneSlot(folder);
+        HikariDataSource pool = shop.pool(shop.url() + "?ApplicationName=shop", 1);
+        SluiceDataSource source = new SluiceDataSource(pool, queues.settings())) {
+      pool.setSchema("public");
+      try (Connection connection = source.getConnection()) {
+        connection.setClientInfo("ApplicationName", "export");
+        connection.setAutoCommit(false);
+        connection.setSchema("pg_catalog");
+        connection.commit();
+        connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
+        connection.setReadOnly(true);
+        assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isZero();
+
+        assertThat(text(connection, ask)).isEqualTo("pg_catalog serializable on export");
+        connection.rollback();
+        assertThat(text(connection, ask)).isEqualTo("pg_catalog serializable on export");
+        connection.setAutoCommit(true);
+      }
+      try (Connection next = source.getConnection()) {
+        assertThat(text(next, ask)).isEqualTo("public read committed off shop");
       }
     }
   }
@@ -142,13 +173,14 @@ class PoolIT {
     plain.setPassword(shop.password());
     try (QueueFixture queues = QueueFixture.ofOneSlot(folder)) {
       DataSource source = new SluiceDataSource(plain, queues.settings());
-      try (Connection visitor =
-          queues.waitsThenRuns(() -> source.getConnection("visitor", "visitors-password"))) {
+      try (Connection visitor = source.getConnection("visitor", "visitors-password")) {
+        queues.waitsThenRuns(() -> Shop.count(visitor, "pg_class"));
         assertThat(queues.show("QUERIES", "user")).containsExactly("visitor");
       }
       assertThatThrownBy(() -> source.getConnection("visitor", "wrong"))
           .hasMessageContaining("password authentication failed");
       try (Connection own = source.getConnection()) {
+        Shop.count(own, "item");
         assertThat(queues.show("QUERIES", "user")).containsExactly(shop.user());
       }
     }
@@ -157,6 +189,13 @@ class PoolIT {
   private static int count(DataSource source) throws SQLException {
     try (Connection connection = source.getConnection()) {
       return Shop.count(connection, "item");
+    }
+  }
+
+  private static String text(Connection connection, String sql) throws SQLException {
+    try (ResultSet result = connection.createStatement().executeQuery(sql)) {
+      result.next();
+      return result.getString(1);
     }
   }
 

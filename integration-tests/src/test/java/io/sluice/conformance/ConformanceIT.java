@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.Scope;
 import io.sluice.Sluice;
+import io.sluice.testing.EntryPoint;
 import io.sluice.testing.Vendor;
 import io.sluice.testing.Vendor.Shop;
 import java.sql.Connection;
@@ -16,15 +17,17 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 @ParameterizedClass
-@EnumSource(Vendor.class)
+@MethodSource("setups")
 @Timeout(120)
 class ConformanceIT extends OneSlotFixture {
   private static final String RULES =
@@ -35,25 +38,36 @@ class ConformanceIT extends OneSlotFixture {
       { "statementType": "DELETE", "table": "item", "deny": "items stay" },
       """;
 
-  @Parameter Vendor vendor;
+  @Parameter(0)
+  EntryPoint entry;
+
+  @Parameter(1)
+  Vendor vendor;
+
+  static Stream<Arguments> setups() {
+    return Stream.of(EntryPoint.values())
+        .flatMap(entry -> Stream.of(Vendor.values()).map(vendor -> Arguments.of(entry, vendor)));
+  }
 
   @BeforeEach
   void connect() throws Exception {
-    connect(vendor, RULES);
+    connect(entry, vendor, RULES);
   }
 
   @Test
   void queriesUpdatesAndBatchesWait() throws Exception {
     assertThat(queues.waitsThenRuns(() -> Shop.count(connection, "item"))).isEqualTo(3);
+    assertSlotIsFreed();
     assertThat(queues.waitsThenRuns(() -> statement.executeUpdate("UPDATE item SET name = 'x'")))
         .isEqualTo(3);
+    assertSlotIsFreed();
     try (PreparedStatement insert =
-        connection.prepareStatement("INSERT INTO item VALUES (?, '')")) {
+        preparing(() -> connection.prepareStatement("INSERT INTO item VALUES (?, '')"))) {
       for (int id = 4; id <= 5; id++) {
         insert.setInt(1, id);
         insert.addBatch();
       }
-      assertThat(queues.waitsThenRuns(insert::executeBatch)).hasSize(2);
+      assertThat(executing(insert::executeBatch)).hasSize(2);
     }
     assertThat(shop.count("item")).isEqualTo(5);
   }
@@ -65,16 +79,16 @@ class ConformanceIT extends OneSlotFixture {
     while (rows.next()) {
       assertThat(queues.running()).isOne();
     }
-    assertThat(queues.running()).isZero();
+    assertSlotIsFreed();
 
     connection.setAutoCommit(false);
     statement.executeUpdate("INSERT INTO item VALUES (4, 'drill')");
     assertThat(queues.running()).isOne();
     connection.rollback();
-    assertThat(queues.running()).isZero();
+    assertSlotIsFreed();
     statement.executeUpdate("INSERT INTO item VALUES (5, 'edge')");
     connection.commit();
-    assertThat(queues.running()).isZero();
+    assertSlotIsFreed();
     assertThat(shop.count("item")).isEqualTo(4);
   }
 
@@ -84,14 +98,14 @@ class ConformanceIT extends OneSlotFixture {
     statement.executeUpdate("INSERT INTO item VALUES (4, 'drill')");
     assertThat(queues.running()).isOne();
     statement.execute("COMMIT");
-    assertThat(queues.running()).isZero();
+    assertSlotIsFreed();
   }
 
   @Test
   void aFailureFreesTheSlot() throws Exception {
     assertThatThrownBy(() -> statement.executeUpdate("INSERT INTO item VALUES (1, 'again')"))
         .isInstanceOf(SQLException.class);
-    assertThat(queues.running()).isZero();
+    assertSlotIsFreed();
   }
 
   @Test
@@ -134,7 +148,7 @@ class ConformanceIT extends OneSlotFixture {
     assertThatThrownBy(
             () -> statement.executeQuery("/* sluice.source='brief' */ " + endless).next())
         .hasMessageStartingWith("RUN_TIMEOUT");
-    assertThat(queues.running()).isZero();
+    assertSlotIsFreed();
     assertThat(Shop.count(connection, "item")).isEqualTo(3);
   }
 
@@ -167,7 +181,7 @@ class ConformanceIT extends OneSlotFixture {
   @Test
   void aThreadDoesNotWaitForItself() throws Exception {
     try (ResultSet open = statement.executeQuery("SELECT id FROM item");
-        Connection second = queues.connect(shop)) {
+        Connection second = newConnection()) {
       assertThat(Shop.count(second, "item")).isEqualTo(3);
     }
     assertThat(queues.overdrafts()).isOne();

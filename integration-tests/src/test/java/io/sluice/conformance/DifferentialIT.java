@@ -7,8 +7,12 @@ import io.sluice.SluiceDataSource;
 import io.sluice.testing.QueueFixture;
 import io.sluice.testing.Vendor;
 import io.sluice.testing.Vendor.Shop;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -49,6 +53,40 @@ class DifferentialIT {
       DataSource source = new SluiceDataSource(pool, queues.settings());
       compare(barePool::getConnection, source::getConnection);
       assertThat(governed.count("item")).isEqualTo(bare.count("item"));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Vendor.class)
+  void aConnectionThatHasRunNothingAnswersAsThePoolsWould(Vendor vendor) throws Exception {
+    Shop shop = vendor.newShop(folder);
+    try (QueueFixture queues = QueueFixture.ofOneSlot(folder);
+        HikariDataSource pool = shop.pool(shop.url(), 1);
+        SluiceDataSource source = new SluiceDataSource(pool, queues.settings())) {
+      for (Class<?> type : List.of(Connection.class, Statement.class, DatabaseMetaData.class)) {
+        for (Method getter : type.getMethods()) {
+          if (getter.getParameterCount() == 0
+              && (getter.getReturnType() == String.class
+                  || getter.getReturnType() == int.class
+                  || getter.getReturnType() == boolean.class)
+              && !getter.getName().matches("execute.*|getUpdateCount|getMoreResults")) {
+            assertThat(answer(source, getter)).as("%s", getter).isEqualTo(answer(pool, getter));
+          }
+        }
+      }
+    }
+  }
+
+  private static Object answer(DataSource source, Method getter) throws Exception {
+    try (Connection connection = source.getConnection();
+        Statement statement = connection.createStatement()) {
+      Class<?> type = getter.getDeclaringClass();
+      return getter.invoke(
+          type == Connection.class
+              ? connection
+              : type == Statement.class ? statement : connection.getMetaData());
+    } catch (InvocationTargetException e) {
+      return e.getCause().getClass();
     }
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.zaxxer.hikari.HikariDataSource;
 import io.sluice.PlainUrlDriver;
 import io.sluice.SluiceDataSource;
+import io.sluice.testing.EntryPoint;
 import io.sluice.testing.Vendor;
 import java.io.StringReader;
 import java.sql.CallableStatement;
@@ -22,6 +23,9 @@ import java.util.Properties;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.postgresql.PGConnection;
 import org.postgresql.PGResultSetMetaData;
 import org.postgresql.PGStatement;
@@ -32,8 +36,16 @@ import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** The ways in which other JDBC wrappers have broken their clients, each with a report of it. */
+@ParameterizedClass
+@EnumSource(EntryPoint.class)
 @Timeout(120)
 class WrapperHazardsIT extends OneSlotFixture {
+  @Parameter EntryPoint entry;
+
+  private void connect(Vendor vendor) throws Exception {
+    connect(entry, vendor, "");
+  }
+
   /** open-telemetry/opentelemetry-java-instrumentation#13580: Hibernate keys a map by it. */
   @Test
   void aResultLeadsBackToTheStatementThatMadeIt() throws Exception {
@@ -122,10 +134,11 @@ class WrapperHazardsIT extends OneSlotFixture {
     connect(Vendor.MARIADB);
     statement.execute(
         "CREATE PROCEDURE above(IN low INT, OUT n INT) SELECT count(*) INTO n FROM item WHERE id > low");
-    CallableStatement call = connection.prepareCall("{call above(?, ?)}");
+    assertSlotIsFreed();
+    CallableStatement call = preparing(() -> connection.prepareCall("{call above(?, ?)}"));
     call.setInt("low", 1);
     call.registerOutParameter("n", Types.INTEGER);
-    queues.waitsThenRuns(call::execute);
+    executing(call::execute);
 
     assertThat(call.getInt("n")).isEqualTo(2);
   }

@@ -6,6 +6,7 @@ import static io.sluice.governing.Outcomes.waiting;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.sluice.testing.EntryPoint;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.sql.CallableStatement;
@@ -27,23 +28,29 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ExecuteMethodsIT {
   private static final String QUERY = "SELECT * FROM FINAL TABLE (" + Rig.WRITE + ")";
 
+  /** With the data source, the other two kinds have waited by the time that they are prepared. */
   static Stream<Arguments> methods() {
-    return Stream.of(Statement.class, PreparedStatement.class, CallableStatement.class)
-        .flatMap(
-            kind ->
-                Arrays.stream(kind.getMethods())
-                    .filter(method -> method.getName().startsWith("execute"))
-                    // JDBC forbids giving SQL to a statement that has been prepared.
-                    .filter(method -> kind == Statement.class || method.getParameterCount() == 0)
-                    .map(method -> arguments(kind, method)));
+    return Stream.concat(
+        Stream.of(Statement.class, PreparedStatement.class, CallableStatement.class)
+            .flatMap(kind -> methods(EntryPoint.URL, kind)),
+        methods(EntryPoint.DATA_SOURCE, Statement.class));
+  }
+
+  private static Stream<Arguments> methods(EntryPoint entry, Class<?> kind) {
+    return Arrays.stream(kind.getMethods())
+        .filter(method -> method.getName().startsWith("execute"))
+        // JDBC forbids giving SQL to a statement that has been prepared.
+        .filter(method -> kind == Statement.class || method.getParameterCount() == 0)
+        .map(method -> arguments(entry, kind, method));
   }
 
   @ParameterizedTest
-  @MethodSource("methods")
-  void itIsRefusedCancelledAndAdmittedLikeAnyOther(Class<?> kind, Method method) throws Exception {
+  @MethodSource("methods()")
+  void itIsRefusedCancelledAndAdmittedLikeAnyOther(EntryPoint entry, Class<?> kind, Method method)
+      throws Exception {
     try (Rig rig = Rig.withOneSlot(Database.H2)) {
       String sql = method.getReturnType() == ResultSet.class ? QUERY : Rig.WRITE;
-      Client client = rig.client();
+      Client client = rig.client(entry);
       Statement statement = create(kind, client.connection, sql);
       Callable<Object> execute = () -> execute(statement, method, sql);
       Client holder = rig.holder();
@@ -64,6 +71,10 @@ class ExecuteMethodsIT {
       if (get(admitted) instanceof ResultSet result) {
         assertThat(rig.running("q")).isOne();
         result.close();
+      }
+
+      if (entry == EntryPoint.DATA_SOURCE) {
+        client.close();
       }
 
       assertThat(rig.notes()).as("only the admitted attempt ran").isOne();

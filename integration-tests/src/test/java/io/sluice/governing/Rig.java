@@ -4,6 +4,8 @@ import static io.sluice.governing.Outcomes.assertRefused;
 import static io.sluice.governing.Outcomes.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.SluiceDataSource;
+import io.sluice.testing.EntryPoint;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -14,6 +16,8 @@ import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.Future;
+import javax.sql.DataSource;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** A fresh database under a fresh set of queues. Closing it checks that nothing is left in them. */
 final class Rig implements AutoCloseable {
@@ -86,7 +90,19 @@ final class Rig implements AutoCloseable {
   }
 
   Client client(String... more) throws SQLException {
-    var client = new Client(connect(more));
+    return client(connect(more));
+  }
+
+  Client client(EntryPoint entry) throws SQLException {
+    if (entry == EntryPoint.URL) {
+      return client();
+    }
+    DataSource unpooled = new DriverManagerDataSource(realUrl);
+    return client(new SluiceDataSource(unpooled, settings).getConnection());
+  }
+
+  private Client client(Connection connection) throws SQLException {
+    var client = new Client(connection);
     clients.add(client);
     return client;
   }

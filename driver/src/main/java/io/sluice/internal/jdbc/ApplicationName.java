@@ -111,6 +111,12 @@ final class ApplicationName {
       if (isClosed()) {
         throw e;
       }
+    } catch (NullPointerException e) {
+      if (value != null) {
+        throw e;
+      }
+      // MariaDB's driver can't clear a name.
+      passOn("");
     }
   }
 

@@ -53,7 +53,9 @@ final class ConnectionProperties {
             CATALOG,
             SCHEMA,
             CLIENT_INFO,
-            AUTO_COMMIT, COMMIT, ROLLBACK),
+            AUTO_COMMIT,
+            COMMIT,
+            ROLLBACK),
         sample);
   }
 
@@ -76,7 +78,7 @@ final class ConnectionProperties {
         if (!Objects.equals(wanted.getProperty(name), present.getProperty(name))) {
           connection.setClientInfo(name, wanted.getProperty(name));
         }
-      } catch (SQLException refused) {
+      } catch (SQLException | RuntimeException refused) {
         // Client info only labels a connection, and is no reason to fail its first statement.
       }
     }

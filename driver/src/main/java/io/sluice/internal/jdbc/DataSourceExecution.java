@@ -74,7 +74,8 @@ final class DataSourceExecution extends JdbcExecution {
   void checkOut() throws Refusal, SQLException {
     Chain chain = chain();
     // A dry run reports a rejection when the statement runs, and must not do so twice.
-    if (chain == null || (chain.rejection() != null && !pooled.user().caller().engine().policy().enforce())) {
+    if (chain == null
+        || (chain.rejection() != null && !pooled.user().caller().engine().policy().enforce())) {
       return;
     }
     awaitAdmission();

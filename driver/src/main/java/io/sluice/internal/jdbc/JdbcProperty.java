@@ -34,7 +34,8 @@ final class JdbcProperty<T, V extends @Nullable Object> {
   }
 
   /** Reads the properties and leaves out those that the driver doesn't have. */
-  static <T> Map<JdbcProperty<T, ?>, @Nullable Object> readAll(List<JdbcProperty<T, ?>> all, T sample) {
+  static <T> Map<JdbcProperty<T, ?>, @Nullable Object> readAll(
+      List<JdbcProperty<T, ?>> all, T sample) {
     Map<JdbcProperty<T, ?>, @Nullable Object> values = new HashMap<>();
     for (JdbcProperty<T, ?> property : all) {
       try {

@@ -3,13 +3,13 @@ package io.sluice.internal.jdbc;
 import static io.sluice.internal.jdbc.ConnectionProperties.AUTO_COMMIT;
 import static io.sluice.internal.jdbc.ConnectionProperties.CATALOG;
 import static io.sluice.internal.jdbc.ConnectionProperties.CLIENT_INFO;
+import static io.sluice.internal.jdbc.ConnectionProperties.COMMIT;
 import static io.sluice.internal.jdbc.ConnectionProperties.HOLDABILITY;
 import static io.sluice.internal.jdbc.ConnectionProperties.ISOLATION;
 import static io.sluice.internal.jdbc.ConnectionProperties.NETWORK_TIMEOUT;
 import static io.sluice.internal.jdbc.ConnectionProperties.READ_ONLY;
-import static io.sluice.internal.jdbc.ConnectionProperties.SCHEMA;
-import static io.sluice.internal.jdbc.ConnectionProperties.COMMIT;
 import static io.sluice.internal.jdbc.ConnectionProperties.ROLLBACK;
+import static io.sluice.internal.jdbc.ConnectionProperties.SCHEMA;
 
 import io.sluice.internal.jdbc.ConnectionProperties.NetworkTimeout;
 import java.sql.Connection;
@@ -330,7 +330,9 @@ final class LazyConnection extends LazyForwardingConnection {
         all -> {
           all.clear();
           if (properties != null) {
-            properties.stringPropertyNames().forEach(key -> all.put(key, properties.getProperty(key)));
+            properties
+                .stringPropertyNames()
+                .forEach(key -> all.put(key, properties.getProperty(key)));
           }
         });
   }

@@ -84,7 +84,11 @@ record PoolLimits(int size, long timeout) {
               SECONDS,
               0),
           new Kind(
-              "org.h2.jdbcx.JdbcConnectionPool", "getMaxConnections", "getLoginTimeout", SECONDS, 1));
+              "org.h2.jdbcx.JdbcConnectionPool",
+              "getMaxConnections",
+              "getLoginTimeout",
+              SECONDS,
+              1));
 
   static PoolLimits of(DataSource pool) {
     return Stream.concat(

@@ -31,7 +31,8 @@ public sealed class SluiceConnection extends ForwardingConnection permits DataSo
   /** While a {@link DataSourceConnection} outside its pool does the waiting, every call is free. */
   private boolean governedOutside;
 
-  SluiceConnection(Connection real, Caller caller, @Nullable Properties settings) throws SQLException {
+  SluiceConnection(Connection real, Caller caller, @Nullable Properties settings)
+      throws SQLException {
     super(real);
     this.settings = settings;
     this.caller = caller;
@@ -312,7 +313,12 @@ public sealed class SluiceConnection extends ForwardingConnection permits DataSo
     return (String)
         Objects.requireNonNull(
             Wrappers.invoke(
-                Connection.class, underlying(), "enquoteIdentifier", types, identifier, alwaysDelimit));
+                Connection.class,
+                underlying(),
+                "enquoteIdentifier",
+                types,
+                identifier,
+                alwaysDelimit));
   }
 
   /** Returns the connection that has the methods which Java 17's interface lacks. */
@@ -322,6 +328,7 @@ public sealed class SluiceConnection extends ForwardingConnection permits DataSo
 
   private Object jdbc45(String method, String text) throws SQLException {
     return Objects.requireNonNull(
-        Wrappers.invoke(Connection.class, underlying(), method, new Class<?>[] {String.class}, text));
+        Wrappers.invoke(
+            Connection.class, underlying(), method, new Class<?>[] {String.class}, text));
   }
 }

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
 import org.h2.jdbcx.JdbcDataSource;
@@ -117,8 +118,10 @@ class ReloadTest {
     stopWatching();
     Files.writeString(file, slots(1).replace("\"statementType\": \"DDL\", ", ""));
 
-    assertThatThrownBy(() -> source.getConnection().close())
-        .hasMessageContaining("No schema changes");
+    try (Connection connection = source.getConnection()) {
+      assertThatThrownBy(() -> connection.prepareStatement("SELECT * FROM t"))
+          .hasMessageContaining("No schema changes");
+    }
   }
 
   private static void stopWatching() throws Exception {
