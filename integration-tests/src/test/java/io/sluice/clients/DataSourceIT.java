@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.dao.TransientDataAccessException;
+import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -121,7 +121,7 @@ class DataSourceIT {
     try (Connection holder = queues.hold()) {
       transaction.executeWithoutResult(status -> {});
       assertThatThrownBy(delete::run)
-          .isInstanceOf(TransientDataAccessException.class)
+          .isInstanceOf(DataAccessResourceFailureException.class)
           .hasMessageContaining("ADMISSION_DENIED");
     }
     delete.run();

@@ -105,7 +105,7 @@ class PoolKindsIT {
         pool.setMinPoolSize(1);
         pool.setMaxPoolSize(SIZE);
         pool.setCheckoutTimeout(TIMEOUT_MILLIS);
-        closer = pool::close;
+        closer = pool;
         return pool;
       }
       case "Agroal" -> {
