@@ -29,6 +29,10 @@ class DifferentialIT {
   private static final int SEEDS = Integer.getInteger("seeds", 20);
   private static final int STEPS = 400;
 
+  /** These need an execution, or list their answer in another order each time, as DuckDB does. */
+  private static final String NOT_COMPARED =
+      "execute.*|getUpdateCount|getMoreResults|.*Functions|getSQLKeywords";
+
   @TempDir Path folder;
 
   @ParameterizedTest
@@ -69,7 +73,7 @@ class DifferentialIT {
               && (getter.getReturnType() == String.class
                   || getter.getReturnType() == int.class
                   || getter.getReturnType() == boolean.class)
-              && !getter.getName().matches("execute.*|getUpdateCount|getMoreResults")) {
+              && !getter.getName().matches(NOT_COMPARED)) {
             assertThat(answer(source, getter)).as("%s", getter).isEqualTo(answer(pool, getter));
           }
         }
