@@ -26,6 +26,9 @@ public final class Caller {
   /** Most statements come with the same hints as the one before. */
   private @Nullable Origin last;
 
+  /** The scope that was open when a data source handed the connection out. */
+  private @Nullable Hints openingScope;
+
   private boolean hasWaited;
 
   public Caller(Engine engine, Dialect dialect, String user, Hints settings) {
@@ -42,10 +45,12 @@ public final class Caller {
     defaults = settings;
   }
 
-  /** Returns the same user and settings for another connection, with this thread's route cached. */
+  /** Returns the same user and settings for another connection, under this thread's scope. */
   public Caller copy() {
     Caller copy = new Caller(engine, dialect, preparedSql, user, settings);
-    copy.last = origin();
+    Origin origin = origin();
+    copy.last = origin;
+    copy.openingScope = origin.scope;
     return copy;
   }
 
@@ -89,7 +94,8 @@ public final class Caller {
   /** Returns who a statement is for, if the current thread runs it now. */
   @SuppressWarnings("ReferenceEquality") // A miss only costs a look-up.
   public Origin origin() {
-    Hints scope = ScopeFrame.currentHints();
+    Hints current = ScopeFrame.currentHints();
+    Hints scope = current == null ? openingScope : current;
     Hints own = defaults;
     Origin known = last;
     if (known == null || known.defaults != own || known.scope != scope) {
@@ -157,7 +163,8 @@ public final class Caller {
     }
 
     private Hints hints() {
-      return scope == null ? defaults : scope.over(defaults);
+      Hints own = openingScope == null ? defaults : openingScope.over(defaults);
+      return scope == null ? own : scope.over(own);
     }
   }
 }
