@@ -2,6 +2,7 @@ package io.sluice;
 
 import io.sluice.internal.config.Hints;
 import io.sluice.internal.runtime.ScopeFrame;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -68,6 +69,7 @@ public final class Scope implements AutoCloseable {
     private @Nullable Priority priority;
     private @Nullable String partition;
     private @Nullable Map<String, String> tags;
+    private @Nullable Duration timeout;
 
     Builder() {}
 
@@ -105,10 +107,24 @@ public final class Scope implements AutoCloseable {
       return this;
     }
 
+    /**
+     * How long after the scope is opened its caller stops caring. The deadline covers waiting and
+     * running, for all of the scope's statements together. An inner scope can only shorten it.
+     * Commits and rollbacks always go through.
+     *
+     * <p>A statement that would have to wait, and that by the times of statements like it can't
+     * finish in time, is refused at once with {@code QUEUE_TIMEOUT}.
+     */
+    public Builder timeout(@Nullable Duration timeout) {
+      this.timeout = timeout;
+      return this;
+    }
+
     /** Opens the scope on this thread, which must also close it. */
     public Scope open() {
       Map<String, String> copy = tags == null ? Map.of() : Map.copyOf(tags);
-      return new Scope(ScopeFrame.open(new Hints(source, project, priority, partition, copy)));
+      return new Scope(
+          ScopeFrame.open(new Hints(source, project, priority, partition, copy), timeout));
     }
   }
 }

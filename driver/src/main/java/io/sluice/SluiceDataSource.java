@@ -33,6 +33,11 @@ public final class SluiceDataSource implements DataSource, AutoCloseable {
   private final DataSource pool;
   private final DataSourceConnector connector;
 
+  /** Takes its settings from system properties and the environment, and needs none. */
+  public SluiceDataSource(DataSource pool) {
+    this(pool, new Properties());
+  }
+
   /**
    * Touches neither the pool nor the policy: the first {@code getConnection} reports what is wrong
    * with either.

@@ -18,8 +18,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PackagesTest {
   static final List<String> ORDER =
       List.of(
-          "support", "sql", "policy", "limit", "queue", "session", "store", "config", "runtime",
-          "admin", "jdbc");
+          "support", "sql", "policy", "flow", "limit", "queue", "session", "store", "config",
+          "runtime", "admin", "jdbc");
 
   private static final Path API = Path.of("src/main/java/io/sluice");
   private static final Path INTERNAL = API.resolve("internal");
@@ -56,7 +56,7 @@ class PackagesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"support", "sql", "policy", "limit", "queue", "session"})
+  @ValueSource(strings = {"support", "sql", "policy", "flow", "limit", "queue", "session"})
   void theCoreKnowsNoJdbc(String name) throws IOException {
     assertThat(sources(name))
         .isNotEmpty()

@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -20,6 +22,9 @@ import picocli.CommandLine.Option;
     description = "Measures a noisy neighbour on an embedded database, without Sluice and with it.",
     footer = {"  sluice demo", "  sluice demo --seconds 20", "  sluice demo --dashboard"})
 final class DemoCommand implements Callable<Integer> {
+  /** The logging framework would forget the level of a logger that nothing refers to. */
+  private static final Logger DRIVER_LOG = Logger.getLogger("io.sluice");
+
   @Option(
       names = "--seconds",
       paramLabel = "N",
@@ -39,6 +44,7 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, SQLException, InterruptedException {
+    DRIVER_LOG.setLevel(Level.WARNING);
     if (dashboard) {
       showDashboard();
     } else {

@@ -58,6 +58,6 @@ class CommandLineIT {
     assertThat(new Cli(directory).run("demo", "--seconds", "1").succeeded())
         .containsPattern(
             "checkout alone" + times + " without Sluice" + times + " through Sluice" + times)
-        .containsPattern("\n reports [|.]{10} \\d+ \\d+ [1-9]");
+        .containsPattern("\n default [|.]{10} \\d+ \\d+ [1-9]");
   }
 }

@@ -20,10 +20,9 @@ interface AdmissionControl {
   /**
    * What can be told from a statement's SQL and its connection.
    *
-   * @param writes whether it is an update, which locks a row, rather than a plain read
-   * @param inTransaction whether auto-commit is off
+   * @param opensCursor whether its result stays open until the commit
    */
-  record Sql(String fingerprint, boolean writes, boolean inTransaction) {}
+  record Sql(String fingerprint, boolean opensCursor) {}
 
   /**
    * One connection, which one simulated thread uses and no other. A statement that commits by
@@ -37,9 +36,6 @@ interface AdmissionControl {
      * later call. They only leave a note for the simulator, so they never call back in.
      */
     void request(Sql sql, Runnable admitted, Consumer<String> refused);
-
-    /** The client fetches from its open cursor, which can't be made to wait. */
-    void fetchStarted();
 
     /** The client commits, which can't be made to wait. */
     void commitStarted();

@@ -24,9 +24,6 @@ final class AdmitEverything implements AdmissionControl, AdmissionControl.Sessio
   }
 
   @Override
-  public void fetchStarted() {}
-
-  @Override
   public void commitStarted() {}
 
   @Override

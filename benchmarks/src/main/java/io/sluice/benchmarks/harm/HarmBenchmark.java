@@ -36,7 +36,10 @@ public final class HarmBenchmark {
     }
     List<String> databases = named.isEmpty() ? DATABASES : named;
     if (databases.contains("simulated")) {
-      compare(simulatedRunner(), seeds.orElse(SIMULATED_SEEDS), 1);
+      compare(
+          new SimulatedRunner("Sluice's scheduler", SluiceScheduler::new),
+          seeds.orElse(SIMULATED_SEEDS),
+          1);
     }
     if (databases.contains("postgres")) {
       try (PostgresServer server = PostgresServer.start()) {
@@ -46,11 +49,6 @@ public final class HarmBenchmark {
     if (databases.contains("mariadb")) {
       warmUpAndCompare(RealRunner.on(MariaDbServer.shared()), seeds.orElse(REAL_SEEDS));
     }
-  }
-
-  /** Chooses the admission control that the simulations judge. */
-  private static Runner simulatedRunner() {
-    return new SimulatedRunner("no admission control", clock -> new AdmitEverything());
   }
 
   private static void warmUpAndCompare(RealRunner runner, String seeds) throws Exception {

@@ -67,7 +67,7 @@ final class SimulatedClient {
     } else if (step instanceof Step.Think think) {
       loop.afterMillis(choices.millis(think.length()), this::nextStep);
     } else if (step instanceof Step.Cpu query) {
-      compute(query.fingerprint(), choices.millis(query.length()));
+      compute(sql(query.fingerprint(), false), choices.millis(query.length()));
     } else if (step instanceof Step.OnAnotherThread other) {
       computeOnAnotherThread(other.query());
     } else if (step instanceof Step.Sleep sleep) {
@@ -77,24 +77,24 @@ final class SimulatedClient {
       update(lock);
     } else if (step instanceof Step.OpenCursor cursor) {
       cursorRowMillis = choices.millis(cursor.eachRow());
-      compute(cursor.fingerprint(), cursorRowMillis);
+      compute(sql(cursor.fingerprint(), true), cursorRowMillis);
     } else if (step instanceof Step.Fetch) {
-      own.fetchStarted();
+
       database.compute(cursorRowMillis, ending(cursorRowMillis));
     } else {
       throw new AssertionError(step);
     }
   }
 
-  private void compute(Fingerprint fingerprint, double millis) {
-    request(own, sql(fingerprint, false), () -> database.compute(millis, ending(millis)));
+  private void compute(Sql sql, double millis) {
+    request(own, sql, () -> database.compute(millis, ending(millis)));
   }
 
   private void computeOnAnotherThread(Step.Cpu query) {
     double millis = choices.millis(query.length());
     request(
         otherThread,
-        new Sql(choices.name(query.fingerprint()), false, false),
+        sql(query.fingerprint(), false),
         () -> {
           double began = loop.seconds();
           database.compute(
@@ -112,7 +112,7 @@ final class SimulatedClient {
     int row = choices.row(lock);
     request(
         own,
-        sql(lock.fingerprint(), true),
+        sql(lock.fingerprint(), false),
         () -> {
           lockedRows.add(row);
           database.update(row, ending(Step.SHORTEST_MILLIS));
@@ -130,8 +130,8 @@ final class SimulatedClient {
         });
   }
 
-  private Sql sql(Fingerprint fingerprint, boolean writes) {
-    return new Sql(choices.name(fingerprint), writes, inTransaction);
+  private Sql sql(Fingerprint fingerprint, boolean opensCursor) {
+    return new Sql(choices.name(fingerprint), opensCursor);
   }
 
   private void request(Session session, Sql sql, Runnable execute) {

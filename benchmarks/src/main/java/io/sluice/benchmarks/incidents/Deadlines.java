@@ -2,6 +2,7 @@ package io.sluice.benchmarks.incidents;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.sluice.Scope;
+import io.sluice.Sluice;
 import io.sluice.benchmarks.CpuCalibration;
 import io.sluice.benchmarks.Table;
 import io.sluice.benchmarks.Timeline;
@@ -100,16 +101,10 @@ final class Deadlines implements Scenario {
     }
   }
 
-  /** Tells Sluice how long this thread's caller will still care. */
-  @SuppressWarnings("DoNotCallSuggester")
-  private static Scope openScopeWithTimeout(Duration timeout) {
-    throw new UnsupportedOperationException("A scope can't have a timeout of " + timeout + " yet");
-  }
-
   private static Request inScope(List<Job> jobs) {
     Request request = untilDeadline(jobs);
     return (line, lateSeconds) -> {
-      try (Scope scope = openScopeWithTimeout(timeLeft(lateSeconds))) {
+      try (Scope scope = Sluice.scope().timeout(timeLeft(lateSeconds)).open()) {
         request.send(line, lateSeconds);
       }
     };
@@ -159,7 +154,7 @@ final class Deadlines implements Scenario {
         .toList();
   }
 
-  private static String sql(int step) {
+  static String sql(int step) {
     return "SELECT count(md5(i::text)) AS step_%d FROM (SELECT generate_series(1, ?) AS i) AS s"
         .formatted(step);
   }

@@ -155,6 +155,8 @@ final class Stack implements AutoCloseable {
    * A backend's first statement reads the catalog. This one bypasses Sluice, to teach it nothing.
    */
   private static void fillCaches(Connection connection) throws SQLException {
-    Shop.lookUp(connection.unwrap(PgConnection.class));
+    Connection real = connection.unwrap(PgConnection.class);
+    Shop.lookUp(real);
+    Shop.execute(real, Deadlines.sql(0), 1);
   }
 }

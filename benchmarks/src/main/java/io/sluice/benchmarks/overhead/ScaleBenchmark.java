@@ -101,7 +101,7 @@ public final class ScaleBenchmark {
     }
 
     void arrive() {
-      if (scheduler.admit(admission, chain, Applicant.ORDINARY, true) instanceof Decision.Run) {
+      if (scheduler.admit(admission, chain, 0, Applicant.ORDINARY) instanceof Decision.Run) {
         granted();
       }
     }

@@ -1,51 +1,75 @@
 package io.sluice.benchmarks.simulation;
 
-import com.netflix.concurrency.limits.Limit;
+import io.sluice.internal.flow.Flow;
+import io.sluice.internal.flow.FlowTable;
 import io.sluice.internal.limit.DynamicLimit;
+import io.sluice.internal.limit.Limit;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 
-/** A limit under test. */
+/** A limit under test. Times are in nanoseconds. */
 interface Limiter {
   int limit();
 
-  default void ended(long now, long fingerprint, long nanos, int running) {}
+  /** A client has got a slot for a transaction that begins with this fingerprint. */
+  default void admitted(int client, long now, long fingerprint, int running) {}
 
-  default void tick(long now, int running, int waiting, long ended, boolean reached) {}
+  default void statementEnded(int client, long now, long nanos, int running) {}
+
+  default void released(int client, long now) {}
+
+  default void tick(long now, int running, int waiting) {}
 
   static Limiter fixed(int limit) {
     return () -> limit;
   }
 
-  /** Sluice's limit, which like in the driver gets only a sample of the statements. */
+  /** Sluice's limit, as a first-come queue uses it. */
   static Limiter sluice(int ceiling) {
-    var limit = new DynamicLimit(ceiling, 0);
+    DynamicLimit limit = new DynamicLimit(0);
+    limit.configure(ceiling, false);
     return new Limiter() {
-      private static final double SAMPLES_PER_TICK = 500;
-      private double share = 1;
-      private double due;
+      private record Held(Flow flow, Flow group, long since) {}
+
+      private final FlowTable flows = new FlowTable();
+      private final Map<Integer, Held> held = new HashMap<>();
+      private final Map<Integer, Long> firstStatements = new HashMap<>();
 
       @Override
       public int limit() {
-        return limit.limit();
+        return limit.slots();
       }
 
       @Override
-      public void ended(long now, long fingerprint, long nanos, int running) {
-        due += share;
-        if (due >= 1) {
-          due--;
-          limit.sample(fingerprint, nanos, running);
+      public void admitted(int client, long now, long fingerprint, int running) {
+        Flow flow = flows.get(0, fingerprint);
+        held.put(client, new Held(flow, flow.group(), now));
+        limit.taken(flow.group(), true, running, now);
+      }
+
+      @Override
+      public void statementEnded(int client, long now, long nanos, int running) {
+        if (firstStatements.putIfAbsent(client, nanos) == null) {
+          Objects.requireNonNull(held.get(client)).flow.statementEnded(nanos);
         }
       }
 
       @Override
-      public void tick(long now, int running, int waiting, long ended, boolean reached) {
-        share = Math.min(1, SAMPLES_PER_TICK / ended);
-        limit.tick(now, running, waiting, ended, reached);
+      public void released(int client, long now) {
+        Held ended = Objects.requireNonNull(held.remove(client));
+        long first = Objects.requireNonNull(firstStatements.remove(client));
+        limit.freed(ended.group, new Limit.Sample(now - ended.since, 0, first, -1), now);
+      }
+
+      @Override
+      public void tick(long now, int running, int waiting) {
+        limit.tick(now, new Limit.Load(running, waiting, 1, false));
       }
     };
   }
 
-  static Limiter netflix(Limit limit) {
+  static Limiter netflix(com.netflix.concurrency.limits.Limit limit) {
     return new Limiter() {
       @Override
       public int limit() {
@@ -53,7 +77,7 @@ interface Limiter {
       }
 
       @Override
-      public void ended(long now, long fingerprint, long nanos, int running) {
+      public void statementEnded(int client, long now, long nanos, int running) {
         limit.onSample(now - nanos, nanos, running, false);
       }
     };

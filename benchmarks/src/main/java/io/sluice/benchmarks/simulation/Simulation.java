@@ -38,8 +38,6 @@ final class Simulation {
   private double workOfEach;
   private double noise;
   private int running;
-  private long ended;
-  private boolean reached;
 
   /** The limit in force during a tick, and the work done. */
   record Tick(int limit, double work) {}
@@ -83,9 +81,7 @@ final class Simulation {
       admit();
       double end = (tick + weather.nextDouble(0.9, 1.1)) / TICKS_PER_SECOND;
       ticks.add(new Tick(limiter.limit(), runUntil(end)));
-      limiter.tick(nanos(now), running, waiting.size(), ended, reached);
-      ended = 0;
-      reached = false;
+      limiter.tick(nanos(now), running, waiting.size());
       double fresh = NOISE * Math.sqrt(1 - NOISE_KEPT_PER_TICK * NOISE_KEPT_PER_TICK);
       noise = NOISE_KEPT_PER_TICK * noise + fresh * weather.nextGaussian();
     }
@@ -117,16 +113,17 @@ final class Simulation {
   private void admit() {
     while (running < limiter.limit() && !waiting.isEmpty()) {
       Client client = waiting.remove();
-      client.steps = scenario.workload().transaction(client.id, now, random).iterator();
-      running++;
+      List<Step> steps = scenario.workload().transaction(client.id, now, random);
+      client.steps = steps.iterator();
+      limiter.admitted(client.id, nanos(now), steps.get(0).fingerprint(), ++running);
       proceed(client);
     }
-    reached |= running >= limiter.limit();
   }
 
   private void proceed(Client client) {
     if (!client.steps.hasNext()) {
       running--;
+      limiter.released(client.id, nanos(now));
       waiting.add(client);
       return;
     }
@@ -137,9 +134,7 @@ final class Simulation {
   }
 
   private void end(Client client) {
-    ended++;
-    limiter.ended(
-        nanos(now), client.step.fingerprint(), Math.max(1, nanos(now - client.began)), running);
+    limiter.statementEnded(client.id, nanos(now), Math.max(1, nanos(now - client.began)), running);
     client.due = now + client.step.pause();
     pausing.add(client);
   }

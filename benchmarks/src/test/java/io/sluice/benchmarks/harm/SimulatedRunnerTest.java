@@ -105,9 +105,6 @@ class SimulatedRunnerTest {
         }
 
         @Override
-        public void fetchStarted() {}
-
-        @Override
         public void commitStarted() {}
 
         @Override

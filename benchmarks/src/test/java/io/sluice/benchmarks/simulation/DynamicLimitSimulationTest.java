@@ -23,6 +23,10 @@ class DynamicLimitSimulationTest {
     return Scenario.OVERLOADS;
   }
 
+  static List<Scenario> overloadsOfQuickStatements() {
+    return overloads().stream().filter(scenario -> scenario.seconds() < 600).toList();
+  }
+
   static List<Named<Workload>> healthyWorkloads() {
     return List.of(
         named("50 ms", exactly(0.05)),
@@ -32,7 +36,7 @@ class DynamicLimitSimulationTest {
   }
 
   @ParameterizedTest
-  @MethodSource("overloads")
+  @MethodSource("overloadsOfQuickStatements")
   void settlesNearTheBestFixedLimit(Scenario scenario) {
     int end = scenario.seconds();
     int best = scenario.bestLimit();
@@ -42,6 +46,16 @@ class DynamicLimitSimulationTest {
       assertThat(result.throughput(Scenario.SETTLED, end))
           .isGreaterThan(0.9 * scenario.throughput(Limiter.fixed(best), seed));
       assertThat(result.medianLimit(2 * end / 3, end)).isBetween(best * 2 / 3, best * 2);
+    }
+  }
+
+  /** When statements turn slow the limit must open, and a trial then takes minutes. */
+  @ParameterizedTest
+  @MethodSource("overloads")
+  void doesBetterThanNoLimit(Scenario scenario) {
+    for (int seed = 0; seed < SEEDS; seed++) {
+      assertThat(scenario.throughput(Limiter.sluice(0), seed))
+          .isGreaterThan(0.99 * scenario.throughput(Limiter.fixed(scenario.clients()), seed));
     }
   }
 
@@ -89,7 +103,7 @@ class DynamicLimitSimulationTest {
     Workload workload = around(0.001).until(3, around(1));
     var scenario = new Scenario("mix", 30, 60, unlimited(), workload, 30);
 
-    assertThat(Simulation.run(scenario, Limiter.sluice(0), 0).limits()).containsOnly(32);
+    assertNobodyIsHeldBack(scenario);
   }
 
   @Test
@@ -97,7 +111,7 @@ class DynamicLimitSimulationTest {
     Capacity capacity = unlimited().until(5, upTo(8, 0)).until(5.5, unlimited());
     var scenario = new Scenario("hiccup", 30, 10, capacity, around(0.01), 30);
 
-    assertThat(Simulation.run(scenario, Limiter.sluice(0), 0).limits()).containsOnly(32);
+    assertFullSpeed(scenario, 0, 0);
   }
 
   @Test
@@ -132,6 +146,12 @@ class DynamicLimitSimulationTest {
 
     assertThat(Simulation.run(scenario, Limiter.sluice(0), 0).medianLimit(35, 60))
         .isGreaterThan(12);
+  }
+
+  private static void assertNobodyIsHeldBack(Scenario scenario) {
+    int[] limits = Simulation.run(scenario, Limiter.sluice(0), 0).limits();
+    assertThat(Arrays.stream(limits).min().orElseThrow())
+        .isGreaterThanOrEqualTo(scenario.clients());
   }
 
   private static void assertFullSpeed(Scenario scenario, int ceiling, int from) {

@@ -13,50 +13,31 @@ import io.sluice.cli.text.TextTable;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Properties;
 import javax.sql.DataSource;
 import org.jline.utils.AttributedString;
 
-/** Measures a small query alone, beside a flood of large ones, and beside them under a policy. */
+/**
+ * Measures a small query alone, beside a flood of large ones, and beside them through Sluice. All
+ * come from one user and one pool, and there is no policy.
+ */
 public final class NoisyNeighbour {
   private static final int CORES = Runtime.getRuntime().availableProcessors();
-  private static final int REPORT_SLOTS = Math.max(1, Math.min(16, CORES / 2));
+  private static final int POOL_SIZE = Math.min(160, 10 * CORES);
   private static final int REPORT_CLIENTS = Math.min(256, 16 * CORES);
   private static final int CHECKOUT_CLIENTS = 2;
   private static final int CHECKOUT_PAUSE_MILLIS = 10;
   private static final int STEPS = 24;
 
-  private static final String POLICY =
-      """
-      {
-        "queues": {
-          "reports": { "maxConcurrent": %s },
-          "global":  { "maxConcurrent": 100 }
-        },
-        "rules": [
-          { "user": "reports", "queues": ["reports", "global"] },
-          { "queues": ["global"] }
-        ]
-      }
-      """
-          .formatted(REPORT_SLOTS);
-
-  /** Where each kind of client gets its connections. */
-  private record Pools(DataSource checkout, DataSource reports, boolean governed) {
-    Pools behindSluice() {
-      Properties settings = ShopDatabase.settings(POLICY);
-      return new Pools(
-          new SluiceDataSource(checkout, settings), new SluiceDataSource(reports, settings), true);
-    }
-
+  /** The application's data source, and whether that is Sluice's. */
+  private record Application(DataSource source, boolean governed) {
     ClientThreads checkouts(int count, long pauseMillis) {
       return new ClientThreads(
-          count, () -> pauseMillis, () -> Query.HISTORY.run(checkout.getConnection()));
+          count, () -> pauseMillis, () -> Query.HISTORY.run(source.getConnection()));
     }
 
     ClientThreads reports(int count, long pauseMillis) {
       return new ClientThreads(
-          count, () -> pauseMillis, () -> Query.REPORT.run(reports.getConnection()));
+          count, () -> pauseMillis, () -> Query.REPORT.run(source.getConnection()));
     }
   }
 
@@ -93,17 +74,15 @@ public final class NoisyNeighbour {
             .formatted(CHECKOUT_CLIENTS, CHECKOUT_PAUSE_MILLIS));
     out.line(
         "  reports   %s clients read the whole table, and never pause".formatted(REPORT_CLIENTS));
-    out.heading("The policy");
-    POLICY.lines().forEach(line -> out.line("  ", line));
+    out.line("  All share one user and one pool of %s. Sluice has no policy.".formatted(POOL_SIZE));
     out.heading("Measuring");
     try (var shop = new ShopDatabase()) {
-      var pools =
-          new Pools(
-              shop.pool("checkout", CHECKOUT_CLIENTS), shop.pool("reports", REPORT_CLIENTS), false);
-      Pools governed = pools.behindSluice();
+      var bare = new Application(shop.pool("shop", POOL_SIZE), false);
+      var governed =
+          new Application(new SluiceDataSource(bare.source(), ShopDatabase.settings(null)), true);
       warmUp(governed);
-      Result alone = measure("checkout alone", pools, 0);
-      Result without = measure("without Sluice", pools, REPORT_CLIENTS);
+      Result alone = measure("checkout alone", bare, 0);
+      Result without = measure("without Sluice", bare, REPORT_CLIENTS);
       Result with = measure("through Sluice", governed, REPORT_CLIENTS);
       out.heading("The queues, at the end of the last run");
       out.indented(with.queues());
@@ -117,21 +96,22 @@ public final class NoisyNeighbour {
   }
 
   /** Warms up the JIT compiler, or the first run would look worse than it is. */
-  private void warmUp(Pools pools) throws InterruptedException {
-    try (var checkout = pools.checkouts(1, 1);
-        var reports = pools.reports(1, 100)) {
+  private void warmUp(Application application) throws InterruptedException {
+    try (var checkout = application.checkouts(1, 1);
+        var reports = application.reports(1, 100)) {
       waitFor("warming up", length);
     }
     out.line("  warming up      done");
   }
 
-  private Result measure(String name, Pools pools, int reportClients)
+  private Result measure(String name, Application application, int reportClients)
       throws SQLException, InterruptedException {
     Result result;
-    try (var checkout = pools.checkouts(CHECKOUT_CLIENTS, CHECKOUT_PAUSE_MILLIS);
-        var reports = pools.reports(reportClients, 0)) {
-      // The first reports end before anything is counted.
-      waitFor(name, length.dividedBy(4));
+    try (var checkout = application.checkouts(CHECKOUT_CLIENTS, CHECKOUT_PAUSE_MILLIS);
+        var reports = application.reports(reportClients, 0)) {
+      // Nothing is counted until the first reports have ended, and Sluice has found its limit.
+      waitFor(
+          name, application.governed() ? length.multipliedBy(3).dividedBy(2) : length.dividedBy(4));
       checkout.reset();
       reports.reset();
       double seconds = waitFor(name, length);
@@ -143,7 +123,7 @@ public final class NoisyNeighbour {
               times,
               times.count() / seconds,
               reportsPerSecond,
-              pools.governed() ? queues() : List.of());
+              application.governed() ? queues() : List.of());
     }
     out.line("  ", name, "  ", Numbers.count(result.checkout().count()), " checkouts timed");
     return result;
@@ -162,7 +142,7 @@ public final class NoisyNeighbour {
   }
 
   private static List<AttributedString> queues() throws SQLException {
-    try (Target target = ShopDatabase.target(POLICY)) {
+    try (Target target = ShopDatabase.target(null)) {
       return SnapshotTables.queues(Snapshot.take(target).queues(), 0);
     }
   }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.ThreadLocalRandom;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** A table of orders in an embedded H2 database, and the queries that its users run. */
 final class ShopDatabase implements AutoCloseable {
@@ -88,9 +89,12 @@ final class ShopDatabase implements AutoCloseable {
     return pool;
   }
 
-  static Properties settings(String policy) {
+  /** Returns the settings for the demo's queues, under a policy or with null under none. */
+  static Properties settings(@Nullable String policy) {
     var settings = new Properties();
-    settings.setProperty("sluice.config", policy);
+    if (policy != null) {
+      settings.setProperty("sluice.config", policy);
+    }
     settings.setProperty("sluice.name", "demo");
     return settings;
   }
@@ -102,7 +106,7 @@ final class ShopDatabase implements AutoCloseable {
   }
 
   /** Connects to the policy's queues as {@link #ADMIN}. */
-  static Target target(String policy) throws SQLException {
+  static Target target(@Nullable String policy) throws SQLException {
     return new ConnectionTarget(
         "the demo's shop, on embedded H2", connect(ADMIN, settings(policy)));
   }

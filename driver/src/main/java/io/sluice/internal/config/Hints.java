@@ -2,11 +2,13 @@ package io.sluice.internal.config;
 
 import io.sluice.Priority;
 import io.sluice.internal.policy.match.Request;
+import io.sluice.internal.policy.read.Durations;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
 import io.sluice.internal.sql.SqlFacts;
 import io.sluice.internal.sql.lex.Dialect;
 import io.sluice.internal.support.Spelling;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,12 +27,29 @@ public record Hints(
     @Nullable String partition,
     Map<String, String> tags) {
 
+  private static final String TIMEOUT = Setting.PREFIX + "timeout";
   private static final List<String> COMMENT_KEYS =
       List.of(
           Setting.SOURCE.key(),
           Setting.PROJECT.key(),
           Setting.PRIORITY.key(),
-          Setting.PARTITION.key());
+          Setting.PARTITION.key(),
+          TIMEOUT);
+
+  /** Returns the timeout that a text's comments give, if any. */
+  public static @Nullable Duration timeout(Map<String, String> pairs) throws Refusal {
+    String text = pairs.get(TIMEOUT);
+    Duration timeout = text == null ? null : Durations.parse(text.strip());
+    if (text != null && timeout == null) {
+      throw new Refusal(
+          Reason.QUERY_REJECTED,
+          TIMEOUT
+              + " is "
+              + Spelling.quote(text)
+              + ". Give a length of time above zero with its unit, such as '2s' or '500ms'.");
+    }
+    return timeout;
+  }
 
   /**
    * Reads the hints in a text's comments. A misspelt hint is refused, because ignoring it would

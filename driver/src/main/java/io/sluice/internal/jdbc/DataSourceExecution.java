@@ -4,6 +4,7 @@ import io.sluice.internal.queue.Chain;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
 import io.sluice.internal.runtime.Caller;
+import io.sluice.internal.session.Pool;
 import io.sluice.internal.sql.SqlFacts;
 import io.sluice.internal.sql.StatementType;
 import io.sluice.internal.sql.TransactionEffect;
@@ -104,6 +105,11 @@ final class DataSourceExecution extends JdbcExecution {
   }
 
   @Override
+  protected Pool pool() {
+    return pooled.user().pool();
+  }
+
+  @Override
   protected boolean holdsPooledConnection() {
     return pooled.isBorrowed();
   }
@@ -112,6 +118,7 @@ final class DataSourceExecution extends JdbcExecution {
   protected void beforeWaiting() {
     hasWaited = true;
     waiters.add(this);
+    pooled.user().refreshLimits();
     int most = pooled.user().limits().mostWaitingHolders();
     if (holdsPooledConnection() && hasFixedLimit() && !waiters.addHolder(this, most)) {
       session().refuseIfWaiting(this, tooManyHolders(most));

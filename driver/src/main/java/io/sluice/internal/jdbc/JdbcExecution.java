@@ -1,5 +1,6 @@
 package io.sluice.internal.jdbc;
 
+import io.sluice.internal.flow.Deadline;
 import io.sluice.internal.queue.Chain;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.runtime.Caller;
@@ -30,6 +31,7 @@ sealed class JdbcExecution extends Execution permits DataSourceExecution {
   }
 
   private final Caller.Origin origin;
+  private final @Nullable Deadline deadline;
   private final @Nullable Statement real;
   private final int timeoutSeconds;
 
@@ -48,8 +50,10 @@ sealed class JdbcExecution extends Execution permits DataSourceExecution {
       Caller.Origin origin,
       @Nullable Chain chain,
       @Nullable Statement real,
-      int timeoutSeconds) {
+      int timeoutSeconds)
+      throws Refusal {
     super(connection.session(), sql, chain);
+    deadline = chain == null ? null : ScopeFrame.deadlineOf(sql);
     this.origin = origin;
     this.real = real;
     this.timeoutSeconds = timeoutSeconds;
@@ -219,6 +223,11 @@ sealed class JdbcExecution extends Execution permits DataSourceExecution {
   @Override
   public Chain route() throws Refusal {
     return origin.chain(sql());
+  }
+
+  @Override
+  protected @Nullable Deadline deadline() {
+    return deadline;
   }
 
   @Override

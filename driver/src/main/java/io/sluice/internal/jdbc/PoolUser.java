@@ -7,6 +7,7 @@ import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.queue.Refusal.Reason;
 import io.sluice.internal.runtime.Caller;
 import io.sluice.internal.runtime.Engine;
+import io.sluice.internal.session.Pool;
 import io.sluice.internal.sql.lex.Dialect;
 import io.sluice.internal.support.BoundedCache;
 import java.sql.Connection;
@@ -17,17 +18,22 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** A database user of a pool: how to borrow as that user, and what all such connections share. */
 final class PoolUser {
   private static final int MAX_FACTS = 1024;
+  private static final long LIMITS_FRESH_FOR = TimeUnit.SECONDS.toNanos(1);
 
   private final Work<Connection> take;
   private final Caller caller;
   private final boolean hasSluiceInside;
-  private final PoolLimits limits;
+  private final DataSource source;
+  private final Pool pool = new Pool();
+  private volatile PoolLimits limits;
+  private volatile long limitsReadAt;
   private final Map<JdbcProperty<Connection, ?>, @Nullable Object> connectionDefaults;
   private final Map<JdbcProperty<Statement, ?>, @Nullable Object> statementDefaults;
   private final int driverMajorVersion;
@@ -35,8 +41,9 @@ final class PoolUser {
   private final BoundedCache<String, Optional<?>> facts = new BoundedCache<>(MAX_FACTS);
 
   /** Only a connection can tell the user and the database, so this borrows one for a moment. */
-  PoolUser(DataSource pool, Work<Connection> take, Properties properties)
+  PoolUser(DataSource source, Work<Connection> take, Properties properties)
       throws SQLException, Refusal {
+    this.source = source;
     this.take = take;
     Settings given = Settings.ofOnly(properties);
     try (Connection sample = take.run()) {
@@ -50,7 +57,22 @@ final class PoolUser {
       endTransaction(sample);
     }
     // A pool may settle its configuration only when it starts.
-    limits = PoolLimits.of(pool);
+    limits = readLimits();
+  }
+
+  /** An operator may resize the pool in an incident, so a statement that waits looks again. */
+  void refreshLimits() {
+    if (System.nanoTime() - limitsReadAt > LIMITS_FRESH_FOR) {
+      limits = readLimits();
+      caller.engine().sessions().poolResized();
+    }
+  }
+
+  private PoolLimits readLimits() {
+    limitsReadAt = System.nanoTime();
+    PoolLimits read = PoolLimits.of(source);
+    pool.setSize(read.size() == Integer.MAX_VALUE ? 0 : read.size());
+    return read;
   }
 
   private static Caller identify(
@@ -132,6 +154,10 @@ final class PoolUser {
 
   Caller caller() {
     return caller;
+  }
+
+  Pool pool() {
+    return pool;
   }
 
   PoolLimits limits() {

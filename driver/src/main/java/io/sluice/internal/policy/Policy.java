@@ -76,7 +76,19 @@ public final class Policy {
         new PolicyDefinition(
             "the default policy",
             hasStore,
-            List.of(QueueSpec.dynamic(DEFAULT_QUEUE, Kind.QUEUE, 0, hasStore)),
+            List.of(
+                new QueueSpec(
+                    DEFAULT_QUEUE,
+                    Kind.QUEUE,
+                    0,
+                    QueueSpec.UNBOUNDED,
+                    false,
+                    true,
+                    true,
+                    null,
+                    hasStore,
+                    false,
+                    0)),
             List.of(Rule.implicit(List.of(NameTemplate.literal(DEFAULT_QUEUE)), null)),
             false,
             List.of(),

@@ -29,6 +29,9 @@ public record QueueSpec(
   /** The {@code maxQueued} of a queue whose policy doesn't give one. */
   public static final int UNSET = -1;
 
+  /** The {@code maxQueued} of the default policy's queue, which refuses nothing for its number. */
+  public static final int UNBOUNDED = Integer.MAX_VALUE;
+
   /** The bound that an unset {@code maxQueued} stands for, in a queue that needs one. */
   public static final int DEFAULT_MAX_QUEUED = 1000;
 

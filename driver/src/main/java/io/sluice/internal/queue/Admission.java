@@ -1,5 +1,7 @@
 package io.sluice.internal.queue;
 
+import io.sluice.internal.flow.Deadline;
+import io.sluice.internal.flow.Flow;
 import io.sluice.internal.queue.order.Share;
 import io.sluice.internal.queue.order.Waiter;
 import io.sluice.internal.queue.stats.Counter;
@@ -48,13 +50,19 @@ public final class Admission implements Waiter {
   /** A pinned transaction that visits more queues outside its chain gives the oldest slot back. */
   private static final int MAX_EXTRA_SLOTS = 16;
 
-  private final Owner owner;
+  private static final int MAX_MARKED_LINKS = Long.SIZE / 2;
+
+  private final @Nullable Owner owner;
+  private final FlowAccount account = new FlowAccount();
   private State state = State.NONE;
   private @Nullable Chain chain;
   private Link[] links = NO_LINKS;
 
   /** The number of links in which it has a slot. A waiter waits at the next one. */
   private int taken;
+
+  /** Two bits for each link, in which its instance notes how it counted the slot. */
+  private long slotMarks;
 
   /** Slots outside its chain, which a pinned transaction took for later statements. */
   private @Nullable List<Link> extraSlots;
@@ -75,6 +83,7 @@ public final class Admission implements Waiter {
     private long arrivedAt;
     private long turn;
     private long enteredRoomAt;
+    private @Nullable Flow line;
 
     /** Whether it waits only for its slot source to answer, which does not count as queueing. */
     private boolean asking;
@@ -87,12 +96,13 @@ public final class Admission implements Waiter {
     }
   }
 
-  public Admission(Owner owner) {
+  /** The owner may be null only for an admission that is never asked to wait. */
+  public Admission(@Nullable Owner owner) {
     this.owner = owner;
   }
 
   public Owner owner() {
-    return owner;
+    return Objects.requireNonNull(owner);
   }
 
   public boolean isHeld() {
@@ -147,6 +157,11 @@ public final class Admission implements Waiter {
   }
 
   @Override
+  public @Nullable Flow line() {
+    return waitState().line;
+  }
+
+  @Override
   public boolean isBatch() {
     return requireChain().isBatch();
   }
@@ -182,21 +197,19 @@ public final class Admission implements Waiter {
     return slots().contains(instance);
   }
 
-  /** Returns whether the statement that is about to run should be timed for a dynamic limit. */
-  public boolean wantsSample() {
-    boolean wanted = false;
-    for (int i = 0; i < taken; i++) {
-      wanted |= links[i].instance().ownLimit().wantsSample();
-    }
-    return wanted;
+  public FlowAccount account() {
+    return account;
   }
 
-  /** A statement under this admission has ended. Its time is negative if it was not timed. */
-  public void ended(long fingerprint, long nanos) {
-    for (int i = 0; i < taken; i++) {
-      QueueInstance instance = links[i].instance();
-      instance.ownLimit().ended(fingerprint, nanos, instance.runningAnywhere());
-    }
+  /**
+   * Says what the admission is about to be asked for.
+   *
+   * @param counts false for a transaction that has already counted against the chain's rates
+   */
+  public void prepare(Flow flow, @Nullable Deadline deadline, boolean counts) {
+    assert state == State.NONE;
+    account.open(flow, deadline);
+    countsForRates = counts;
   }
 
   boolean countsForRates() {
@@ -208,10 +221,10 @@ public final class Admission implements Waiter {
   }
 
   /** Reserves a place at each link. */
-  void arrive(Chain newChain, Link[] newLinks, boolean counts) {
+  void arrive(Chain newChain, Link[] newLinks) {
     assert state == State.NONE;
     state = State.WAITING;
-    countsForRates = counts;
+    slotMarks = 0;
     // Storing a reference costs a memory barrier in most collectors, and these rarely change.
     if (links != newLinks || chain != newChain) {
       links = newLinks;
@@ -230,9 +243,15 @@ public final class Admission implements Waiter {
 
   /** Takes the slot at the next link, whether or not it is free. */
   void takeNextSlot() {
-    Link link = links[taken++];
-    RateWindow rate = link.instance().takeSlot(link, this, countsForRates);
+    Link link = links[taken];
+    link.instance().takeSlot(link, this);
+    if (taken < MAX_MARKED_LINKS) {
+      slotMarks |= (long) link.instance().countFlow(account) << 2 * taken;
+    }
+    taken++;
+    RateWindow rate = countsForRates ? link.instance().rate() : null;
     if (rate != null) {
+      rate.reserve();
       reservedRates = reservedRates == null ? new ArrayList<>(1) : reservedRates;
       reservedRates.add(rate);
     }
@@ -241,7 +260,9 @@ public final class Admission implements Waiter {
   /** It has all its slots, and now counts as started. */
   void start(CachedClock clock) {
     state = State.HELD;
+    account.start(clock);
     for (Link link : links) {
+      link.instance().sortAgain(link, account);
       link.instance().count(Counter.ADMITTED);
     }
     if (reservedRates != null) {
@@ -257,8 +278,10 @@ public final class Admission implements Waiter {
   @Nullable Link takeExtraSlot(Link link, CachedClock clock) {
     link.instance().reservePlace(link);
     link.instance().count(Counter.ADMITTED);
-    RateWindow rate = link.instance().takeSlot(link, this, true);
+    link.instance().takeSlot(link, this);
+    RateWindow rate = link.instance().rate();
     if (rate != null) {
+      rate.reserve();
       rate.start(clock.read());
     }
     extraSlots = extraSlots == null ? new ArrayList<>() : extraSlots;
@@ -269,6 +292,9 @@ public final class Admission implements Waiter {
   void enterRoom(long turn, List<QueueInstance> threadSlots, IndexedSet<Admission> all, long now) {
     Wait waiting = waitState();
     QueueInstance instance = waitingAt();
+    Deadline deadline = account.deadline();
+    waiting.line = deadline != null && deadline.hasRightOfWay(now) ? null : account.group();
+    account.flow().addWaiting(1);
     waiting.turn = turn;
     waiting.enteredRoomAt = now;
     waiting.asking = instance.hasFreeSlot() && instance.source().isUndecided(isBatch());
@@ -295,6 +321,7 @@ public final class Admission implements Waiter {
   void leaveRoom(IndexedSet<Admission> all, long now) {
     Wait waiting = waitState();
     QueueInstance instance = waitingAt();
+    account.flow().addWaiting(-1);
     all.remove(waiting.entry);
     instance.removeWaiter(this);
     waiting.blockedSlots.forEach(held -> held.holderStopsWaitingAt(instance));
@@ -305,7 +332,7 @@ public final class Admission implements Waiter {
   }
 
   /** Gives up its slots and places. A waiter must have left its room. */
-  void release(Dispatcher dispatcher) {
+  void release(Dispatcher dispatcher, CachedClock clock) {
     if (state == State.NONE) {
       return;
     }
@@ -314,10 +341,14 @@ public final class Admission implements Waiter {
       reservedRates.forEach(RateWindow::unreserve);
       reservedRates = null;
     }
+    account.close(clock);
     int slots = taken;
     taken = 0;
     // Each slot is handed on before the next is freed. Presto's outcomes depend on that order.
     for (int i = 0; i < links.length; i++) {
+      if (i < Math.min(slots, MAX_MARKED_LINKS)) {
+        links[i].instance().uncountFlow(account, (int) (slotMarks >>> 2 * i) & 3);
+      }
       dispatcher.leave(this, links[i], i < slots);
     }
     List<Link> extras = extraSlots;

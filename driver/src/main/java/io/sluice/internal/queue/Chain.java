@@ -1,6 +1,7 @@
 package io.sluice.internal.queue;
 
 import io.sluice.Priority;
+import io.sluice.internal.flow.FlowTable;
 import io.sluice.internal.policy.Policy;
 import io.sluice.internal.policy.QueueRef;
 import io.sluice.internal.policy.Route;
@@ -26,6 +27,7 @@ public final class Chain {
   private final boolean batch;
   private final String[] templateIds;
   private final String[] instanceKeys;
+  private final long flowSeed;
   private final long queueTimeout;
   private final long maxRunTime;
 
@@ -50,6 +52,9 @@ public final class Chain {
               ? queue.name().length() + ":" + queue.name() + queue.partition()
               : queue.name();
     }
+    flowSeed =
+        FlowTable.seed(
+            route.request().project(), route.request().partition(), route.request().source());
     queueTimeout = Nanos.of(route.effectiveQueueTimeout());
     Duration runTime = route.maxRunTime();
     maxRunTime = runTime == null ? Nanos.FOREVER : Nanos.of(runTime);
@@ -87,6 +92,10 @@ public final class Chain {
     return this == other
         || (Arrays.equals(templateIds, other.templateIds)
             && Arrays.equals(instanceKeys, other.instanceKeys));
+  }
+
+  long flowSeed() {
+    return flowSeed;
   }
 
   String instanceKey(int index) {

@@ -1,5 +1,7 @@
 package io.sluice.internal.queue;
 
+import io.sluice.internal.flow.Deadline;
+import io.sluice.internal.flow.Flow;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,6 +9,11 @@ import org.jspecify.annotations.Nullable;
  * slot and no place, so {@code EXPLAIN} and a dry run can ask it too.
  */
 final class Decider {
+  /**
+   * Without a margin, a line under overload would grow until all in it start at their last moment.
+   */
+  private static final double WAIT_MARGIN = 1.3;
+
   private final InstanceRegistry instances;
   private final Dispatcher dispatcher;
 
@@ -15,8 +22,8 @@ final class Decider {
     this.dispatcher = dispatcher;
   }
 
-  /** Decides for a statement that arrives now. */
-  Decision decide(Chain chain, Applicant applicant, boolean countsForRates, boolean enforce) {
+  /** Decides for a statement that arrives now, and for which the admission has been prepared. */
+  Decision decide(Admission admission, Chain chain, Applicant applicant, boolean enforce) {
     Refusal rejection = chain.rejection();
     if (rejection != null) {
       return new Decision.Reject(rejection);
@@ -26,24 +33,42 @@ final class Decider {
     }
     Link[] links = instances.resolve(chain);
     for (Link link : links) {
-      if (!hasSlot(link, countsForRates, enforce)
+      if (!hasSlot(link, admission, enforce)
           || link.instance().isOutOfPlaces()
           || (enforce && link.instance().mustAskSource(null, link))) {
-        return decideWithoutRoom(chain, links, applicant, countsForRates, enforce);
+        Decision decision = decideWithoutRoom(admission, chain, links, applicant, enforce);
+        return decision instanceof Decision.Wait wait
+                && wait.queue() != null
+                && isHopeless(admission.account(), wait.queue())
+            ? new Decision.Refuse(Refusal.Reason.QUEUE_TIMEOUT, wait.queue())
+            : decision;
       }
     }
     return Decision.RUN;
   }
 
+  /** Returns whether, by its flow's history, a statement can't wait its turn and finish in time. */
+  private boolean isHopeless(FlowAccount account, QueueInstance queue) {
+    Deadline deadline = account.deadline();
+    Flow flow = account.flow();
+    if (deadline == null || !flow.hasHistory()) {
+      return false;
+    }
+    double leastWait =
+        deadline.hasBegun() ? 0 : flow.waiting() * flow.holdTime() / Math.max(1, queue.limit());
+    return deadline.remaining(instances.clock().read())
+        < WAIT_MARGIN * leastWait + flow.statementTime();
+  }
+
   private Decision decideWithoutRoom(
-      Chain chain, Link[] links, Applicant applicant, boolean countsForRates, boolean enforce) {
+      Admission admission, Chain chain, Link[] links, Applicant applicant, boolean enforce) {
     QueueInstance overdrawn = null;
     QueueInstance busy = null;
     QueueInstance full = null;
     boolean mustAsk = false;
     for (int i = links.length - 1; i >= 0; i--) {
       QueueInstance instance = links[i].instance();
-      boolean hasSlot = hasSlot(links[i], countsForRates, enforce);
+      boolean hasSlot = hasSlot(links[i], admission, enforce);
       boolean exempt = applicant.pinned() || WaitCycles.mayOverdraw(applicant, instance);
       int bound = instance.waiterBound(chain, i == 0);
       if ((instance.isOutOfPlaces() || (!hasSlot && instance.waitersLike(links[i]) >= bound))
@@ -103,8 +128,8 @@ final class Decider {
   }
 
   /** No statement of a dry run waits to ask a source, so it goes by what the source said last. */
-  private boolean hasSlot(Link link, boolean countsForRates, boolean enforce) {
-    return dispatcher.isOpen(link, countsForRates)
+  private boolean hasSlot(Link link, Admission admission, boolean enforce) {
+    return dispatcher.isOpen(link, admission)
         && (enforce || !link.instance().source().isExhausted());
   }
 }

@@ -20,7 +20,7 @@ public sealed interface Decision {
    */
   record Wait(@Nullable QueueInstance queue) implements Decision {}
 
-  /** A queue has no place for it, or has no slot while the statement may not wait. */
+  /** A queue has no place for it, or has no slot while the statement may not or can't wait. */
   record Refuse(Refusal.Reason reason, QueueInstance queue) implements Decision {}
 
   /** It can't be queued at all, for a reason that lies in no one queue. */

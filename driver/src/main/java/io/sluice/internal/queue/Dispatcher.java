@@ -35,8 +35,9 @@ final class Dispatcher {
   }
 
   /** Returns whether a new statement may take a slot. Waiters whose time has come go first. */
-  boolean isOpen(Link link, boolean countsForRates) {
-    return dispatch(link.instance()) && link.instance().canTake(link, countsForRates);
+  boolean isOpen(Link link, Admission admission) {
+    return dispatch(link.instance())
+        && link.instance().canTake(link, admission.account(), admission.countsForRates());
   }
 
   /**
@@ -71,22 +72,22 @@ final class Dispatcher {
   }
 
   /** Gives a statement all its slots at once, whatever the limits. */
-  void admit(Admission admission, Chain chain, Link[] links, boolean counts, boolean asOverdraft) {
-    admission.arrive(chain, links, counts);
+  void admit(Admission admission, Chain chain, Link[] links, boolean asOverdraft) {
+    admission.arrive(chain, links);
     takeRemainingSlots(admission, asOverdraft);
   }
 
   /** Reserves a statement's places, and takes it as far along its chain as there are slots. */
-  void enqueue(Admission admission, Chain chain, Link[] links, boolean countsForRates) {
+  void enqueue(Admission admission, Chain chain, Link[] links) {
     admission.setArrival(++lastTurn, clock.read());
-    admission.arrive(chain, links, countsForRates);
+    admission.arrive(chain, links);
     advance(admission, false);
   }
 
   /** Puts a waiter at the start of other links, ahead of all who arrived after it. */
   void move(Admission waiter, Chain chain, Link[] links) {
     release(waiter);
-    waiter.arrive(chain, links, waiter.countsForRates());
+    waiter.arrive(chain, links);
     if (links.length == 0) {
       advance(waiter, false);
     } else {
@@ -112,7 +113,7 @@ final class Dispatcher {
 
   /** Adds a slot outside its chain to a held admission, whatever the limit. */
   void extend(Admission admission, Link link, boolean asOverdraft) {
-    if (asOverdraft && isOverdraft(link, true)) {
+    if (asOverdraft && isOverdraft(link, admission)) {
       link.instance().count(Counter.OVERDRAFTS);
     }
     Link oldest = admission.takeExtraSlot(link, clock);
@@ -125,7 +126,7 @@ final class Dispatcher {
     if (admission.isWaiting()) {
       admission.leaveRoom(waiters, clock.now());
     }
-    admission.release(this);
+    admission.release(this, clock);
   }
 
   /** Gives up a place, and the slot if there is one. */
@@ -148,7 +149,7 @@ final class Dispatcher {
     while (!admission.hasAllSlots()) {
       Link link = admission.nextLink();
       QueueInstance instance = link.instance();
-      boolean open = isOpen(link, admission.countsForRates());
+      boolean open = isOpen(link, admission);
       if (!open || instance.mustAskSource(admission, link)) {
         Applicant applicant = admission.owner().applicant();
         if ((open && !overdrawing) || !WaitCycles.mayOverdraw(applicant, instance)) {
@@ -167,7 +168,7 @@ final class Dispatcher {
 
   private void takeRemainingSlots(Admission admission, boolean asOverdraft) {
     while (!admission.hasAllSlots()) {
-      if (asOverdraft && isOverdraft(admission.nextLink(), admission.countsForRates())) {
+      if (asOverdraft && isOverdraft(admission.nextLink(), admission)) {
         admission.waitingAt().count(Counter.OVERDRAFTS);
       }
       admission.takeNextSlot();
@@ -175,7 +176,7 @@ final class Dispatcher {
     admission.start(clock);
   }
 
-  private boolean isOverdraft(Link link, boolean countsForRates) {
-    return !isOpen(link, countsForRates) || link.instance().source().isExhausted();
+  private boolean isOverdraft(Link link, Admission admission) {
+    return !isOpen(link, admission) || link.instance().source().isExhausted();
   }
 }

@@ -26,6 +26,7 @@ final class InstanceRegistry {
   private long generation;
 
   private int size;
+  private int poolSize;
 
   InstanceRegistry(CachedClock clock, Alarms alarms) {
     this.clock = clock;
@@ -50,6 +51,17 @@ final class InstanceRegistry {
 
   void setSources(SlotSource.Provider sources) {
     this.sources = sources;
+  }
+
+  int poolSize() {
+    return poolSize;
+  }
+
+  void setPoolSize(int connections) {
+    if (poolSize != connections) {
+      poolSize = connections;
+      generation++;
+    }
   }
 
   List<QueueTemplate> templates() {

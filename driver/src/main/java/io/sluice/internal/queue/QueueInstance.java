@@ -27,6 +27,10 @@ public final class QueueInstance extends Evictor.Evictable {
   /** How often batch work that is held back beside a free slot is looked at again. */
   private static final long BATCH_RECHECK = TimeUnit.MILLISECONDS.toNanos(500);
 
+  // The marks that `countFlow` gives a slot.
+  private static final int TIMED_FOR_LIMIT = 1;
+  private static final int SLOW = 2;
+
   private final InstanceRegistry registry;
   private final CachedClock clock;
   private final QueueTemplate template;
@@ -36,7 +40,10 @@ public final class QueueInstance extends Evictor.Evictable {
   private final Totals totals = new Totals();
   private final WaitingRoom room;
   private QueueSpec spec;
+  private int poolSize;
+  private @Nullable PoolCeiling pool;
   private Limit limit;
+  private @Nullable QuickSlotReserve reserve;
   private SlotSource source = SlotSource.LOCAL;
   private @Nullable RateWindow rate;
 
@@ -60,22 +67,34 @@ public final class QueueInstance extends Evictor.Evictable {
     movedAt = clock.now();
     room = new WaitingRoom(movedAt);
     spec = template.spec();
-    limit = template.limit(null, movedAt);
+    poolSize = registry.poolSize();
+    limit = template.limit(null, poolSize, movedAt);
     applySpec();
   }
 
   /** Takes on the template's options, if a reload has changed them. The counts stay. */
   @SuppressWarnings("ReferenceEquality")
   void configure() {
-    if (spec != template.spec()) {
+    if (spec != template.spec() || poolSize != registry.poolSize()) {
       spec = template.spec();
-      limit = template.limit(limit, clock.now());
+      poolSize = registry.poolSize();
+      limit = template.limit(limit, poolSize, clock.now());
       applySpec();
     }
   }
 
   private void applySpec() {
     room.setFair(spec.fair());
+    boolean endsAtPool =
+        spec.dynamic() && limit.ceiling() == poolSize && spec.maxConcurrent() != poolSize;
+    pool = endsAtPool ? new PoolCeiling(poolSize, clock.now()) : null;
+    if (reserve == null
+        && pool == null
+        && spec.fair()
+        && limit.ceiling() > 1
+        && limit.ceiling() < Integer.MAX_VALUE) {
+      reserve = new QuickSlotReserve();
+    }
     QueueSpec.Rate specRate = spec.rate();
     if (specRate == null) {
       rate = null;
@@ -147,8 +166,19 @@ public final class QueueInstance extends Evictor.Evictable {
     return waiting() + source.waitingElsewhere();
   }
 
+  /** Returns whether it has a slot for some flow, though not necessarily for every one. */
   public boolean hasFreeSlot() {
-    return running() < limit() && !spec.paused();
+    return runningAgainstLimit() < (source == SlotSource.LOCAL ? limit.ceiling() : limit())
+        && !spec.paused();
+  }
+
+  /** Leaves out the holders that wait in the pool, while that does the queueing. */
+  private int runningAgainstLimit() {
+    boolean lifted =
+        pool != null
+            && pool.isLifted(clock.now())
+            && (spec.maxConcurrent() == 0 || running() < spec.maxConcurrent());
+    return lifted ? Math.min(running(), poolSize - 2) : running();
   }
 
   /** Returns whether an idle slot is wanted. A new statement of another process can't ask. */
@@ -181,7 +211,8 @@ public final class QueueInstance extends Evictor.Evictable {
   }
 
   public long maxPlaces() {
-    return (long) limit()
+    return (long)
+            (spec.dynamic() ? Math.max(limit(), Math.min(running(), limit.ceiling())) : limit())
         + (spec.maxQueued() == QueueSpec.UNSET ? Integer.MAX_VALUE : spec.maxQueued());
   }
 
@@ -231,8 +262,9 @@ public final class QueueInstance extends Evictor.Evictable {
   }
 
   /** Returns whether a statement could have a slot now, were nobody waiting. */
-  boolean canTake(Link link, boolean countsForRates) {
-    return (hasFreeSlot() || hasSpareSlotFor(link.share(), link.batch()))
+  boolean canTake(Link link, FlowAccount account, boolean countsForRates) {
+    return hasFreeSlot()
+        && hasSlotFor(account, 0)
         && !(countsForRates && isOverRate())
         && (!link.batch() || room.allowsBatch(link.share(), limit(), clock.now()));
   }
@@ -241,41 +273,53 @@ public final class QueueInstance extends Evictor.Evictable {
     return !source.allows(waiter, link.batch());
   }
 
+  /** Returns whether a flow may have a free slot, which may be meant for other flows. */
+  private boolean hasSlotFor(FlowAccount account, long waited) {
+    if (source != SlotSource.LOCAL) {
+      return true;
+    }
+    int running = runningAgainstLimit();
+    if (!limit.allows(account.group(), running)) {
+      return false;
+    } else if (!spec.fair()) {
+      return true;
+    } else if (pool != null) {
+      return !pool.withholds(account.flow(), running, waiting(), waited);
+    }
+    return reserve == null || reserve.allows(account.flow(), limit.ceiling(), clock.now());
+  }
+
   /**
-   * Below its ceiling, a fair dynamic queue has one slot more for a project that runs nothing while
-   * another runs several. A short query would otherwise wait for a long one to end.
+   * Returns whether nothing that the policy states keeps a statement out, but only a dynamic limit.
    */
-  private boolean hasSpareSlotFor(Share share, boolean batch) {
+  boolean isLimitedOnlyDynamically() {
     return spec.dynamic()
-        && !batch
-        && running() == limit()
-        && limit() != spec.maxConcurrent()
-        && source == SlotSource.LOCAL
         && !spec.paused()
-        && room.isCrowdedOut(share);
+        && !isOverRateAnywhere()
+        && (spec.maxConcurrent() == 0 || runningAnywhere() < spec.maxConcurrent());
   }
 
   /** Returns the waiter that should have a slot now. If only time holds it back, sets an alarm. */
   @Nullable Admission nextWaiter() {
-    Waiter next;
-    if (template.isRemoved()) {
-      // The reload that removed the queue is about to route its waiters again.
+    // The reload that removed a queue is about to route its waiters again.
+    if (template.isRemoved() || waiting() == 0 || !hasFreeSlot()) {
       return null;
-    } else if (!hasFreeSlot()) {
-      next = spec.dynamic() ? room.firstInteractive() : null;
-      if (next == null || !hasSpareSlotFor(next.share(), false)) {
-        return null;
-      }
-      clock.read();
-    } else if (source.choosesNext()) {
-      clock.read();
-      return source.next();
-    } else {
-      next = room.next(limit(), clock.read());
     }
+    long now = clock.read();
+    if (source.choosesNext()) {
+      return source.next();
+    }
+    Waiter next =
+        room.next(
+            limit(),
+            now,
+            waiter -> hasSlotFor(((Admission) waiter).account(), now - waiter.arrivedAt()));
     if (next == null) {
-      if (waiting() > 0 && room.hasRoomForBatch(limit())) {
-        dispatchAt(clock.now() + BATCH_RECHECK);
+      if (reserve != null && reserve.untilEnd(now) > 0) {
+        dispatchAt(now + reserve.untilEnd(now));
+      }
+      if (room.root().waiting(true) > 0 && room.hasRoomForBatch(limit())) {
+        dispatchAt(now + BATCH_RECHECK);
       }
     } else if (rate != null && ((Admission) next).countsForRates() && isOverRate()) {
       if (rate.started(clock.now()) > 0) {
@@ -318,27 +362,57 @@ public final class QueueInstance extends Evictor.Evictable {
     room.remove(waiter);
   }
 
-  /** Takes a slot, free or not. Returns the rate window that the admission must start in. */
-  @Nullable RateWindow takeSlot(Link link, Admission taker, boolean countsForRates) {
+  /** Takes a slot, free or not. */
+  void takeSlot(Link link, Admission taker) {
     room.takeSlot(link.share(), link.batch());
-    if (running() <= limit()) {
+    sortAgain(link, taker.account());
+    if (spec.dynamic() || running() <= limit()) {
       movedAt = clock.now();
     }
-    limit.taken(running());
     source.taken(taker);
-    if (!countsForRates || rate == null) {
-      return null;
+  }
+
+  /** Sorts the waiters again whose order depends on what an admission runs. */
+  void sortAgain(Link link, FlowAccount account) {
+    if (room.size() > 0) {
+      room.sortAgain(link.share(), account.flow());
+      if (account.group() != account.flow()) {
+        room.sortAgain(link.share(), account.group());
+      }
     }
-    rate.reserve();
-    return rate;
+  }
+
+  /**
+   * Counts a slot that was just taken to its flow, and returns the marks for {@link #uncountFlow}.
+   */
+  int countFlow(FlowAccount account) {
+    int marks = reserve != null && reserve.taken(account.flow(), clock.now()) ? SLOW : 0;
+    if (spec.dynamic() && limit.taken(account.group(), account.isTimed(), running(), clock.now())) {
+      account.requireTiming();
+      marks |= TIMED_FOR_LIMIT;
+    }
+    return marks;
+  }
+
+  void uncountFlow(FlowAccount account, int marks) {
+    if (reserve != null) {
+      reserve.freed(account.flow(), (marks & SLOW) != 0, clock.now());
+    }
+    if ((marks & TIMED_FOR_LIMIT) != 0) {
+      limit.freed(account.group(), account.sample(), clock.now());
+    }
   }
 
   void freeSlot(Link link, Admission holder) {
-    room.freeSlot(link.share(), link.batch(), clock.now());
+    room.freeSlot(link.share(), link.batch(), holder.account().charge(), clock.now());
+    sortAgain(link, holder.account());
+    if (pool != null) {
+      pool.slotFreed(clock);
+    }
     if (stallOverdraft == holder) {
       stallOverdraft = null;
     }
-    if (running() < limit()) {
+    if (spec.dynamic() || running() < limit()) {
       movedAt = clock.now();
     }
     source.freed();
@@ -380,6 +454,7 @@ public final class QueueInstance extends Evictor.Evictable {
 
   /** Lets a dynamic limit adjust itself. */
   void tick() {
+    configure();
     int before = limit();
     limit.tick(clock.now(), source.load(running(), waiting()));
     if (limit() != before) {

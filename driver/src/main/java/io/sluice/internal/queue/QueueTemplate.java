@@ -1,7 +1,7 @@
 package io.sluice.internal.queue;
 
+import io.sluice.internal.limit.DynamicLimit;
 import io.sluice.internal.limit.Limit;
-import io.sluice.internal.limit.SampledLimit;
 import io.sluice.internal.policy.QueueSpec;
 import io.sluice.internal.queue.stats.Totals;
 import io.sluice.internal.queue.stats.WaitTimes;
@@ -42,14 +42,18 @@ final class QueueTemplate {
   /**
    * Returns the limit for an instance. A dynamic limit that it had before keeps what it learned.
    */
-  Limit limit(@Nullable Limit before, long now) {
+  Limit limit(@Nullable Limit before, int poolSize, long now) {
     if (!spec.dynamic()) {
       return Limit.fixed(spec.maxConcurrent());
-    } else if (before instanceof SampledLimit dynamic) {
-      dynamic.setCeiling(spec.maxConcurrent());
-      return dynamic;
     }
-    return new SampledLimit(spec.maxConcurrent(), now);
+    DynamicLimit limit = before instanceof DynamicLimit learned ? learned : new DynamicLimit(now);
+    int ceiling = spec.maxConcurrent();
+    if (poolSize > 0 && !spec.shared() && (ceiling == 0 || poolSize < ceiling)) {
+      ceiling = poolSize;
+    }
+    // A store counts slots and not flows, and a first-come queue lets nobody pass.
+    limit.configure(ceiling, spec.fair() && !spec.shared());
+    return limit;
   }
 
   @Nullable QueueInstance find(String key) {

@@ -93,7 +93,7 @@ public final class QueueViews {
   }
 
   private int firstLimit(QueueTemplate template) {
-    return template.limit(null, clock.now()).slots();
+    return template.limit(null, registry.poolSize(), clock.now()).slots();
   }
 
   private static final class Sum {

@@ -1,5 +1,7 @@
 package io.sluice.internal.queue;
 
+import io.sluice.internal.flow.Flow;
+import io.sluice.internal.flow.FlowTable;
 import io.sluice.internal.policy.Policy;
 import io.sluice.internal.queue.stats.Counter;
 import io.sluice.internal.support.CachedClock;
@@ -26,6 +28,7 @@ public final class Scheduler {
   public static final long TICK = TimeUnit.MILLISECONDS.toNanos(100);
 
   private final SchedulerLock lock = new SchedulerLock();
+  private final FlowTable flows = new FlowTable();
   private final CachedClock clock;
   private final InstanceRegistry instances;
   private final Dispatcher dispatcher;
@@ -65,14 +68,31 @@ public final class Scheduler {
     return policy;
   }
 
+  /** Returns the flow of a statement that arrives. */
+  public Flow flow(Chain chain, long fingerprint) {
+    return flows.get(chain.flowSeed(), fingerprint);
+  }
+
+  /** Sets the number of connections that all statements come through, or 0 if that is unknown. */
+  public void setPoolSize(int connections) {
+    instances.setPoolSize(connections);
+  }
+
   /**
    * Says what becomes of a statement that arrives now, and takes nothing for it.
    *
-   * @param countsForRates false for a transaction that has counted against these rates before
+   * @param admission has been {@linkplain Admission#prepare prepared} for the statement
    */
-  public Decision decide(Chain chain, Applicant applicant, boolean countsForRates) {
+  public Decision decide(Admission admission, Chain chain, Applicant applicant) {
     assert lock.isHeldByCurrentThread() && chain.isRoutedBy(policy);
-    return decider.decide(chain, applicant, countsForRates, policy.enforce());
+    return decider.decide(admission, chain, applicant, policy.enforce());
+  }
+
+  /** Says what would become of a statement on a connection that holds nothing. */
+  public Decision predict(Chain chain, long fingerprint) {
+    Admission admission = new Admission(null);
+    admission.prepare(flow(chain, fingerprint), null, true);
+    return decide(admission, chain, Applicant.ORDINARY);
   }
 
   /**
@@ -80,29 +100,29 @@ public final class Scheduler {
    * admission that has to wait hears of its grant, perhaps before this returns. A dry run only
    * counts what would have happened, and admits the statement.
    */
-  public void carryOut(
-      Decision decision, Admission admission, Chain chain, boolean countsForRates) {
+  public void carryOut(Decision decision, Admission admission, Chain chain) {
     boolean enforce = policy.enforce();
     if (decision instanceof Decision.Refuse refuse) {
-      refuse.queue().count(enforce ? Counter.REFUSED : Counter.WOULD_REFUSE);
+      Counter counter =
+          refuse.reason() == Refusal.Reason.QUEUE_TIMEOUT ? Counter.TIMED_OUT : Counter.REFUSED;
+      refuse.queue().count(enforce ? counter : Counter.WOULD_REFUSE);
     } else if (!enforce && decision instanceof Decision.Wait wait && wait.queue() != null) {
       wait.queue().count(Counter.WOULD_WAIT);
     }
     boolean overdraws = decision instanceof Decision.Overdraw;
     if (decision instanceof Decision.Run || overdraws || !enforce) {
-      dispatcher.admit(
-          admission, chain, instances.resolve(chain), countsForRates, overdraws && enforce);
+      dispatcher.admit(admission, chain, instances.resolve(chain), overdraws && enforce);
     } else if (decision instanceof Decision.Wait) {
-      dispatcher.enqueue(admission, chain, instances.resolve(chain), countsForRates);
+      dispatcher.enqueue(admission, chain, instances.resolve(chain));
       instances.sources().enqueued(admission);
     }
   }
 
-  /** Decides for a statement, carries that out and returns the decision. */
-  public Decision admit(
-      Admission admission, Chain chain, Applicant applicant, boolean countsForRates) {
-    Decision decision = decide(chain, applicant, countsForRates);
-    carryOut(decision, admission, chain, countsForRates);
+  /** Decides for a statement with no deadline, carries that out and returns the decision. */
+  public Decision admit(Admission admission, Chain chain, long fingerprint, Applicant applicant) {
+    admission.prepare(flow(chain, fingerprint), null, true);
+    Decision decision = decide(admission, chain, applicant);
+    carryOut(decision, admission, chain);
     return decision;
   }
 
@@ -153,9 +173,10 @@ public final class Scheduler {
   }
 
   /** Returns whether an admission has a slot in one of the chain's queues that has none free. */
-  public boolean isInTheWay(Admission holder, Chain chain) {
+  public boolean isInTheWay(Admission holder, Chain chain, Admission applicant) {
     for (Link link : instances.resolve(chain)) {
-      if (holder.holds(link.instance()) && !link.instance().canTake(link, false)) {
+      if (holder.holds(link.instance())
+          && !link.instance().canTake(link, applicant.account(), false)) {
         return true;
       }
     }

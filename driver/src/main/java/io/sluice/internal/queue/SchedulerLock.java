@@ -22,7 +22,8 @@ public final class SchedulerLock extends ReentrantLock {
   /** This many spins take about two microseconds. */
   private static final int SPINS = 96;
 
-  private static final int ATTEMPTS = 8;
+  private static final int SPINNING_ATTEMPTS = 2;
+  private static final int ATTEMPTS = 50;
   private static final long TURN_FOR_OTHERS = TimeUnit.MICROSECONDS.toNanos(50);
 
   private @Nullable List<Runnable> deferred;
@@ -91,12 +92,19 @@ public final class SchedulerLock extends ReentrantLock {
 
   /**
    * The holder will be done long before a parked thread could be woken. Pausing for a few
-   * microseconds between attempts also leaves the holder the cache lines that it works on.
+   * microseconds between attempts also leaves the holder the cache lines that it works on. A holder
+   * that takes longer has lost its core, and needs this thread's.
    */
+  @SuppressWarnings(
+      "ThreadPriorityCheck") // Parking instead costs 64 busy threads a tenth of their work.
   private void lockContended() {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-      for (int spin = 0; spin < SPINS; spin++) {
-        Thread.onSpinWait();
+      if (attempt < SPINNING_ATTEMPTS) {
+        for (int spin = 0; spin < SPINS; spin++) {
+          Thread.onSpinWait();
+        }
+      } else {
+        Thread.yield();
       }
       if (tryLock()) {
         return;

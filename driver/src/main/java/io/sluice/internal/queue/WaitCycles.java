@@ -18,7 +18,10 @@ final class WaitCycles {
   private WaitCycles() {}
 
   static boolean mayOverdraw(Applicant applicant, QueueInstance wanted) {
-    if (!applicant.mayOverdraw()) {
+    if (applicant.pooled() && wanted.isLimitedOnlyDynamically()) {
+      // The holders of the slots may be waiting for the pool, and so for this connection.
+      return true;
+    } else if (!applicant.mayOverdraw()) {
       return false;
     }
     List<QueueInstance> held = applicant.threadSlots();

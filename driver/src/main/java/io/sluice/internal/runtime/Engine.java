@@ -149,11 +149,6 @@ public final class Engine {
     return member;
   }
 
-  /** Stops the engine without the usual delay, unless it has a connection. */
-  public void stopIfUnused() {
-    retire(false);
-  }
-
   SluiceRuntime runtime() {
     return runtime;
   }
@@ -252,7 +247,7 @@ public final class Engine {
   }
 
   /** Stops the engine, unless it has a connection. */
-  void stopIfUnused() {
+  public void stopIfUnused() {
     lock.run(
         () -> {
           if (members.isEmpty() && state == State.RUNNING) {

@@ -2,7 +2,6 @@ package io.sluice.internal.runtime;
 
 import io.sluice.internal.policy.QueueRef;
 import io.sluice.internal.policy.Route;
-import io.sluice.internal.queue.Applicant;
 import io.sluice.internal.queue.Chain;
 import io.sluice.internal.queue.Decision;
 import io.sluice.internal.queue.Refusal;
@@ -84,7 +83,7 @@ public final class Operations {
   }
 
   /** Returns what would become of a statement that came now, on a connection that holds nothing. */
-  public Decision predict(Chain.Source statement) throws Refusal {
+  public Decision predict(Chain.Source statement, long fingerprint) throws Refusal {
     Scheduler scheduler = engine.scheduler();
     while (true) {
       Chain chain = statement.route();
@@ -94,7 +93,7 @@ public final class Operations {
               .get(
                   () ->
                       chain.isRoutedBy(scheduler.policy())
-                          ? scheduler.decide(chain, Applicant.ORDINARY, true)
+                          ? scheduler.predict(chain, fingerprint)
                           : null);
       if (decision != null) {
         return decision;

@@ -1,6 +1,11 @@
 package io.sluice.internal.runtime;
 
 import io.sluice.internal.config.Hints;
+import io.sluice.internal.flow.Deadline;
+import io.sluice.internal.queue.Refusal;
+import io.sluice.internal.sql.SqlFacts;
+import io.sluice.internal.support.Ticker;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +16,7 @@ public final class ScopeFrame {
   private static final ThreadLocal<@Nullable ScopeFrame> CURRENT = new ThreadLocal<>();
 
   private final Hints hints;
+  private final @Nullable Deadline deadline;
   private final Thread thread = Thread.currentThread();
   private final @Nullable ScopeFrame outer;
 
@@ -20,18 +26,36 @@ public final class ScopeFrame {
   // Only this scope's thread writes this, so a task may see the scope as open a moment too long.
   private boolean closed;
 
-  private ScopeFrame(Hints hints, @Nullable ScopeFrame outer, @Nullable ScopeFrame parent) {
+  private ScopeFrame(
+      Hints hints,
+      @Nullable Deadline deadline,
+      @Nullable ScopeFrame outer,
+      @Nullable ScopeFrame parent) {
     this.hints = hints;
+    this.deadline = deadline;
     this.outer = outer;
     this.parent = parent;
     CURRENT.set(this);
   }
 
-  public static ScopeFrame open(Hints hints) {
+  /** Opens a scope inside the thread's present one. Its timeout can only shorten a deadline. */
+  public static ScopeFrame open(Hints hints, @Nullable Duration timeout) {
     ScopeFrame outer = CURRENT.get();
+    Deadline deadline = outer == null ? null : outer.deadline;
+    if (timeout != null) {
+      deadline = Deadline.after(timeout, Ticker.SYSTEM.nanos(), deadline);
+    }
     return outer == null
-        ? new ScopeFrame(hints, null, null)
-        : new ScopeFrame(hints.over(outer.hints), outer, outer.parent);
+        ? new ScopeFrame(hints, deadline, null, null)
+        : new ScopeFrame(hints.over(outer.hints), deadline, outer, outer.parent);
+  }
+
+  /** Returns the deadline of a statement that the current thread runs now, if it has one. */
+  public static @Nullable Deadline deadlineOf(SqlFacts sql) throws Refusal {
+    ScopeFrame frame = CURRENT.get();
+    Deadline deadline = frame == null ? null : frame.deadline;
+    Duration timeout = sql.hasHints() ? Hints.timeout(sql.pairs()) : null;
+    return timeout == null ? deadline : Deadline.after(timeout, Ticker.SYSTEM.nanos(), deadline);
   }
 
   static @Nullable Hints currentHints() {
@@ -65,7 +89,7 @@ public final class ScopeFrame {
     while (open != null && open.closed) {
       open = open.parent;
     }
-    return new ScopeFrame(hints, CURRENT.get(), open);
+    return new ScopeFrame(hints, deadline, CURRENT.get(), open);
   }
 
   public void close() {

@@ -1,6 +1,8 @@
 package io.sluice.internal.session;
 
 import io.sluice.SluiceListener;
+import io.sluice.internal.flow.Deadline;
+import io.sluice.internal.flow.Flow;
 import io.sluice.internal.queue.Admission;
 import io.sluice.internal.queue.Applicant;
 import io.sluice.internal.queue.Chain;
@@ -37,6 +39,9 @@ final class AdmissionGate implements Admission.Owner {
   /** The threads whose task the latest execution that found no room was, outermost last. */
   private List<Thread> parentThreads = List.of();
 
+  /** Whether that execution holds a pool's connection. */
+  private boolean pooled;
+
   /** The thread in whose line for an overdraft the admission waits. */
   private @Nullable ThreadSessions inLineOf;
 
@@ -67,28 +72,30 @@ final class AdmissionGate implements Admission.Owner {
    * and {@link #granted} starts it.
    */
   boolean admit(Execution execution, Chain chain, boolean countsForRates) throws Refusal {
-    Decision decision = scheduler.decide(chain, Applicant.ORDINARY, countsForRates);
+    Flow flow = scheduler.flow(chain, execution.sql().fingerprint());
+    admission.prepare(flow, execution.deadline(), countsForRates);
+    Decision decision = scheduler.decide(admission, chain, Applicant.ORDINARY);
     if (decision instanceof Decision.Run) {
-      scheduler.carryOut(decision, admission, chain, countsForRates);
+      scheduler.carryOut(decision, admission, chain);
       return true;
     }
-    return admitWithoutRoom(execution, chain, countsForRates);
+    return admitWithoutRoom(execution, chain, flow);
   }
 
-  private boolean admitWithoutRoom(Execution execution, Chain chain, boolean countsForRates)
-      throws Refusal {
-    sessions.monitor().takeBackIdleAdmissionsFor(chain);
+  private boolean admitWithoutRoom(Execution execution, Chain chain, Flow flow) throws Refusal {
+    sessions.monitor().takeBackIdleAdmissionsFor(chain, admission);
     parentThreads = execution.parentThreads();
+    pooled = execution.holdsPooledConnection();
     Applicant applicant = session.isPinned() ? Applicant.PINNED : applicant();
-    Decision decision = scheduler.decide(chain, applicant, countsForRates);
+    Decision decision = scheduler.decide(admission, chain, applicant);
     boolean enforce = scheduler.policy().enforce();
     boolean waits = enforce && decision instanceof Decision.Wait;
     if (waits) {
-      startWaiting(execution, chain, (Decision.Wait) decision);
+      startWaiting(execution, chain, flow, (Decision.Wait) decision);
     } else if (enforce && decision instanceof Decision.Overdraw overdraw && !applicant.pinned()) {
       countOverdraft(execution, overdraw.queue());
     }
-    scheduler.carryOut(decision, admission, chain, countsForRates);
+    scheduler.carryOut(decision, admission, chain);
     if (!enforce) {
       sessions.events().wouldHaveBeen(decision, execution);
     } else if (decision instanceof Decision.Refuse refuse) {
@@ -102,9 +109,10 @@ final class AdmissionGate implements Admission.Owner {
   }
 
   /** Takes the admission whatever the limits, for work that the database has already begun. */
-  void overdraw(Chain chain) {
-    sessions.monitor().takeBackIdleAdmissionsFor(chain);
-    scheduler.admit(admission, chain, Applicant.PINNED, false);
+  void overdraw(Execution execution, Chain chain) {
+    admission.prepare(scheduler.flow(chain, execution.sql().fingerprint()), null, false);
+    sessions.monitor().takeBackIdleAdmissionsFor(chain, admission);
+    scheduler.carryOut(scheduler.decide(admission, chain, Applicant.PINNED), admission, chain);
   }
 
   /** Gives the admission back. If it was a thread's overdraft, that thread's next task gets one. */
@@ -113,8 +121,13 @@ final class AdmissionGate implements Admission.Owner {
     endOverdraft();
   }
 
-  private void startWaiting(Execution execution, Chain chain, Decision.Wait decision) {
+  private void startWaiting(Execution execution, Chain chain, Flow flow, Decision.Wait decision) {
     Wait wait = markWaiting(execution);
+    Deadline deadline = execution.deadline();
+    if (deadline != null && decision.queue() != null) {
+      wait.limitTo(
+          Math.max(0, deadline.patience(flow, wait.startedAt())), Messages.DEADLINE_OPTION);
+    }
     // With a queue timeout of -1, a statement may still wait to hear whether there is a slot.
     if (chain.queueTimeout() >= 0) {
       wait.limitTo(chain.queueTimeout(), Messages.timeoutOption(chain));
@@ -147,6 +160,10 @@ final class AdmissionGate implements Admission.Owner {
   private Wait markWaiting(Execution execution) {
     Wait wait = execution.waitState(clock);
     wait.limitTo(execution.timeout(), execution.timeoutOption());
+    Deadline deadline = execution.deadline();
+    if (deadline != null) {
+      wait.limitTo(deadline.remaining(wait.startedAt()), Messages.DEADLINE_OPTION);
+    }
     execution.moveTo(Execution.State.WAITING);
     return wait;
   }
@@ -218,11 +235,11 @@ final class AdmissionGate implements Admission.Owner {
   public Applicant applicant() {
     ThreadSessions holder = outermostHolder();
     if (holder == null) {
-      return Applicant.ORDINARY;
+      return pooled ? new Applicant(false, List.of(), false, true) : Applicant.ORDINARY;
     }
     List<QueueInstance> slots = new ArrayList<>();
     threads().forEach(thread -> slots.addAll(thread.slots()));
-    return new Applicant(false, slots, overdraftOf != null || holder.mayOverdraw());
+    return new Applicant(false, slots, overdraftOf != null || holder.mayOverdraw(), pooled);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.sluice.internal.session;
 
+import io.sluice.internal.flow.Deadline;
 import io.sluice.internal.queue.Chain;
 import io.sluice.internal.queue.Refusal;
 import io.sluice.internal.sql.SqlFacts;
@@ -87,6 +88,16 @@ public abstract class Execution implements Chain.Source {
 
   /** Returns the caller's limit on waiting and executing together, in nanoseconds. */
   protected abstract long timeout();
+
+  /** Returns the deadline of its scope or comment, if it has one. */
+  protected @Nullable Deadline deadline() {
+    return null;
+  }
+
+  /** Returns the pool behind its data source, or null if its connection is not a data source's. */
+  protected @Nullable Pool pool() {
+    return null;
+  }
 
   /** Returns what a message should advise to raise, if {@link #timeout} ends the wait. */
   protected String timeoutOption() {

@@ -1,5 +1,6 @@
 package io.sluice.internal.session;
 
+import io.sluice.internal.flow.Deadline;
 import io.sluice.internal.policy.QueueSpec;
 import io.sluice.internal.queue.Admission;
 import io.sluice.internal.queue.Chain;
@@ -12,11 +13,22 @@ import java.util.function.Supplier;
 
 /** What callers are told: the reason, the queue and its counts, who holds it and what to change. */
 final class Messages {
+  static final String DEADLINE_OPTION = "the timeout of its scope or comment";
+
   private Messages() {}
 
   static Refusal refused(Decision.Refuse decision, Chain chain, Sessions sessions) {
     QueueReport queue = QueueReport.of(decision.queue(), sessions);
-    if (decision.reason() == Refusal.Reason.ADMISSION_DENIED) {
+    if (decision.reason() == Refusal.Reason.QUEUE_TIMEOUT) {
+      return new Refusal(
+          decision.reason(),
+          () ->
+              "by the times of statements like it, it can't finish before its deadline after waiting for "
+                  + queue.get()
+                  + " Nothing was executed. Try later, or raise "
+                  + DEADLINE_OPTION
+                  + ".");
+    } else if (decision.reason() == Refusal.Reason.ADMISSION_DENIED) {
       return new Refusal(
           decision.reason(),
           () ->
@@ -60,6 +72,18 @@ final class Messages {
         () ->
             "the statement ran for longer than the %s that rule %s allows. Make it faster, or raise the rule's maxRunTime."
                 .formatted(duration(chain.maxRunTime()), chain.route().rule().number()));
+  }
+
+  static Refusal deadlinePassed(Refusal.Reason reason, Deadline deadline) {
+    String when =
+        reason == Refusal.Reason.RUN_TIMEOUT
+            ? "while the statement ran."
+            : "before the statement started. Nothing was executed.";
+    return new Refusal(
+        reason,
+        () ->
+            "the deadline of %s passed %s Raise %s."
+                .formatted(duration(deadline.length()), when, DEADLINE_OPTION));
   }
 
   static Refusal queryTimeout(Execution execution) {

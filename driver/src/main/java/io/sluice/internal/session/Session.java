@@ -7,7 +7,6 @@ import io.sluice.internal.queue.Scheduler;
 import io.sluice.internal.queue.SchedulerLock;
 import io.sluice.internal.sql.LockEffect;
 import io.sluice.internal.sql.SqlFacts;
-import io.sluice.internal.sql.TransactionEffect;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +60,10 @@ public final class Session {
   private final OpenExecutions open = new OpenExecutions();
   private final IdleTracker idle = new IdleTracker(this);
   private @Nullable ThreadSessions thread;
+
+  /** Where its connection is from. It is null until the first statement that needs a slot. */
+  private @Nullable Pool pool;
+
   private boolean closed;
   private long admittedAt;
 
@@ -100,6 +103,10 @@ public final class Session {
         chain = execution.route();
         execution.setChain(chain);
       }
+      if (chain != null) {
+        // The SQL remembers its fingerprint, which is then at hand under the lock.
+        execution.sql().fingerprint();
+      }
       lock.lock();
       try {
         sessions.canceller().awaitCancels(this);
@@ -124,10 +131,14 @@ public final class Session {
       // On a closed connection, the real driver has the right exception to throw.
       execution.setChain(null);
       open.started(execution);
-      execution.start(isCommit(execution) && admission.wantsSample(), scheduler.clock());
+      admission.account().setIdle(false, scheduler.clock());
+      execution.start(false, scheduler.clock());
       return true;
     }
     execution.checkNotStopped();
+    if (pool == null) {
+      pool = sessions.pools().join(execution.pool());
+    }
     sessions.monitor().watch(idle);
     sessions.events().arrived(execution);
 
@@ -148,11 +159,6 @@ public final class Session {
     }
     admitted(execution);
     return true;
-  }
-
-  /** A commit is free, but its time in the database says as much about load as any statement's. */
-  private static boolean isCommit(Execution execution) {
-    return execution.sql().transactionEffect() == TransactionEffect.END;
   }
 
   private boolean runsUnderAdmission(Chain chain) {
@@ -182,7 +188,8 @@ public final class Session {
     idle.markUsed();
     transaction.starting(execution.sql());
     open.started(execution);
-    execution.start(admission.wantsSample(), scheduler.clock());
+    admission.account().setIdle(false, scheduler.clock());
+    execution.start(admission.account().wantsStatementTime(), scheduler.clock());
   }
 
   /**
@@ -193,7 +200,7 @@ public final class Session {
    */
   public void end(Execution execution, Outcome outcome, long nanos) {
     SqlFacts sql = execution.sql();
-    long fingerprint = nanos < 0 ? 0 : sql.fingerprint();
+
     boolean failed = outcome == Outcome.FAILED || outcome == Outcome.NOT_RUN;
     lock.lock();
     try {
@@ -207,9 +214,9 @@ public final class Session {
         transaction.countLocks(sql);
         useFromCurrentThread();
       }
-      if (execution.chain() != null || isCommit(execution)) {
+      if (execution.chain() != null) {
         idle.markUsed();
-        admission.ended(fingerprint, nanos);
+        admission.account().statementEnded(nanos);
       }
       if (outcome == Outcome.RESULT
           && execution.chain() != null
@@ -246,8 +253,9 @@ public final class Session {
   private void close(Execution execution) {
     open.ended(execution);
     releaseIfUnneeded();
-    if (admission.isHeld() && execution.chain() != null) {
-      lastEnded = execution;
+    if (admission.isHeld()) {
+      admission.account().setIdle(!open.keepAdmission(), scheduler.clock());
+      lastEnded = execution.chain() != null ? execution : lastEnded;
     }
   }
 
@@ -287,7 +295,7 @@ public final class Session {
     sessions.monitor().watch(idle);
     useFromCurrentThread();
     if (state() == State.IDLE) {
-      gate.overdraw(chain);
+      gate.overdraw(execution, chain);
       admittedAt = scheduler.clock().now();
     }
     idle.markUsed();
@@ -385,6 +393,10 @@ public final class Session {
       sessions.leave(thread, this);
       thread = null;
       sessions.monitor().forget(idle);
+      if (pool != null) {
+        sessions.pools().leave(pool);
+        pool = null;
+      }
     } finally {
       lock.unlock();
     }

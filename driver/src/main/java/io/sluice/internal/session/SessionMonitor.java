@@ -1,6 +1,7 @@
 package io.sluice.internal.session;
 
 import io.sluice.SluiceListener;
+import io.sluice.internal.flow.Deadline;
 import io.sluice.internal.queue.Admission;
 import io.sluice.internal.queue.Chain;
 import io.sluice.internal.queue.QueueInstance;
@@ -97,9 +98,10 @@ final class SessionMonitor {
   }
 
   /** Takes back the admissions that have been idle for too long and are in a statement's way. */
-  void takeBackIdleAdmissionsFor(Chain chain) {
+  void takeBackIdleAdmissionsFor(Chain chain, Admission applicant) {
     for (IdleTracker tracker : overdue) {
-      if (isOverdue(tracker) && scheduler.isInTheWay(tracker.session().admission(), chain)) {
+      if (isOverdue(tracker)
+          && scheduler.isInTheWay(tracker.session().admission(), chain, applicant)) {
         tracker.session().takeBack();
       }
     }
@@ -158,6 +160,7 @@ final class SessionMonitor {
     }
     RunTimer timer = execution.timer();
     Wait wait = execution.waitIfAny();
+    Deadline deadline = execution.deadline();
     if (timer != null && timer.pollExpired()) {
       Refusal refusal = Messages.ranTooLong(execution.requireChain());
       if (scheduler.policy().enforce()) {
@@ -167,6 +170,10 @@ final class SessionMonitor {
             .events()
             .publish(SluiceListener.Kind.WOULD_STOP, execution, null, refusal::getMessage);
       }
+    } else if (deadline != null && deadline.remaining(clock.now()) <= 0) {
+      sessions
+          .canceller()
+          .stop(execution, Messages.deadlinePassed(Refusal.Reason.RUN_TIMEOUT, deadline));
     } else if (wait != null
         && execution.state() == Execution.State.EXECUTING
         && clock.now() - wait.startedAt() >= execution.timeout()) {

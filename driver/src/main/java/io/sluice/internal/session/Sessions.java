@@ -14,6 +14,7 @@ public final class Sessions {
   private final StatementEvents events;
   private final SessionMonitor monitor;
   private final Canceller canceller;
+  private final PoolCensus pools;
 
   /** A thread-local would keep Sluice's class loader alive in a container's threads. */
   private final IdentityHashMap<Thread, ThreadSessions> byThread = new IdentityHashMap<>();
@@ -34,6 +35,7 @@ public final class Sessions {
     events = new StatementEvents(scheduler, lastId, consumer);
     monitor = new SessionMonitor(this, wakeSweeper);
     canceller = new Canceller(scheduler, events, cancelExecutor);
+    pools = new PoolCensus(scheduler);
   }
 
   public Session open(boolean autoCommit) {
@@ -60,6 +62,11 @@ public final class Sessions {
     scheduler.lock().run(() -> canceller.stop(execution, refusal));
   }
 
+  /** Takes note of a new {@linkplain Pool#setSize size} of a pool. */
+  public void poolResized() {
+    scheduler.lock().run(pools::report);
+  }
+
   public SessionViews views() {
     return new SessionViews(this);
   }
@@ -78,6 +85,10 @@ public final class Sessions {
 
   Canceller canceller() {
     return canceller;
+  }
+
+  PoolCensus pools() {
+    return pools;
   }
 
   long idleTimeout() {

@@ -1,6 +1,7 @@
 package io.sluice.internal.session;
 
 import io.sluice.SluiceListener;
+import io.sluice.internal.flow.Deadline;
 import io.sluice.internal.queue.Decision;
 import io.sluice.internal.queue.QueueInstance;
 import io.sluice.internal.queue.Refusal;
@@ -32,7 +33,13 @@ final class StatementEvents {
       execution.setId(++lastId);
     }
     Refusal rejection = execution.requireChain().rejection();
-    if (rejection == null) {
+    Deadline deadline = execution.deadline();
+    if (rejection == null
+        && deadline != null
+        && deadline.remaining(scheduler.clock().read()) <= 0) {
+      throw refused(
+          execution, null, Messages.deadlinePassed(Refusal.Reason.QUEUE_TIMEOUT, deadline));
+    } else if (rejection == null) {
       return;
     } else if (scheduler.policy().enforce()) {
       rejected++;

@@ -268,7 +268,7 @@ final class Claim implements SlotSource {
   void hear(SyncReply.Answer answer, boolean listening, long now) {
     remote = answer.remote();
     instance.movedElsewhere(remote.sinceMoved());
-    limit.hear(answer);
+    limit.hear(answer, now);
     contended = answer.contended();
     if (!fullForBatch) {
       servedAt = now;

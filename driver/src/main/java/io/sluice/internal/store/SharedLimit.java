@@ -50,10 +50,10 @@ final class SharedLimit {
     return (float) (leads ? 2 * load + 1 : load);
   }
 
-  void hear(SyncReply.Answer answer) {
+  void hear(SyncReply.Answer answer, long now) {
     leads = answer.setsLimit() && (leads || answer.remote().places() > 0);
     if (answer.setsLimit() && followed != 0) {
-      instance.ownLimit().adopt(followed);
+      instance.ownLimit().adopt(followed, now);
     }
     followed = answer.setsLimit() || !instance.spec().dynamic() ? 0 : answer.limit();
   }

@@ -142,6 +142,7 @@ class ReroutingTest {
     Properties settings = new Properties();
     settings.putAll(Map.of("sluice.config", file().toString(), "sluice.name", site.name));
     try (Connection connection = new SluiceDataSource(database, settings).getConnection()) {
+      connection.prepareStatement("SELECT * FROM information_schema.tables").close();
       return List.of();
     }
   }

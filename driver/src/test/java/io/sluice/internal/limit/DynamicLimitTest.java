@@ -2,95 +2,44 @@ package io.sluice.internal.limit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.SplittableRandom;
-import org.junit.jupiter.api.Test;
+import io.sluice.internal.flow.Flow;
+import io.sluice.internal.flow.FlowTable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The rules that hold whatever is measured. How well it steers is tested in the simulations. */
 class DynamicLimitTest {
   private static final long TICK = 100_000_000;
 
-  private long now = Long.MAX_VALUE - 5 * TICK; // Nanosecond clocks may wrap around.
-  private DynamicLimit limit = new DynamicLimit(0, now);
-
-  @Test
-  void startsAtItsCeilingOrAt32() {
-    assertThat(limit.limit()).isEqualTo(32);
-    assertThat(new DynamicLimit(500, now).limit()).isEqualTo(500);
-    assertThat(new DynamicLimit(1, now).limit()).isEqualTo(1);
-  }
-
-  @Test
-  void movesWithTheCeilingThatItStandsAt() {
-    limit = new DynamicLimit(5, now);
-
-    limit.ceiling(50);
-    assertThat(limit.limit()).isEqualTo(50);
-    limit.ceiling(1);
-    assertThat(limit.limit()).isEqualTo(1);
-    limit.ceiling(0);
-    assertThat(limit.limit()).isEqualTo(32);
-  }
-
-  @Test
-  void staysPutWhileItIsNotReached() {
-    for (int i = 0; i < 600; i++) {
-      for (int statement = 0; statement < 100; statement++) {
-        limit.sample(1, 20_000_000, 20);
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void staysBetweenItsFloorAndItsCeilingWhateverItIsFed(boolean selective) {
+    Random random = new Random(1);
+    FlowTable flows = new FlowTable();
+    DynamicLimit limit = new DynamicLimit(0);
+    limit.configure(50, selective);
+    List<Flow> held = new ArrayList<>();
+    Set<Integer> seen = new HashSet<>();
+    for (long now = TICK; now < 5000 * TICK; now += TICK) {
+      for (int i = random.nextInt(40); i > 0; i--) {
+        Flow flow = flows.get(0, random.nextInt(3)).group();
+        if (limit.allows(flow, held.size()) && limit.taken(flow, true, held.size() + 1, now)) {
+          held.add(flow);
+        }
       }
-      limit.tick(now += TICK, 20, 0, 100, false);
-
-      assertThat(limit.limit()).isEqualTo(32);
-    }
-  }
-
-  @Test
-  void creepsUpWhileStatementsWaitAndNoneEnds() {
-    stall(9, 32, 3);
-    assertThat(limit.limit()).isEqualTo(32);
-
-    stall(2, 32, 3);
-    assertThat(limit.limit()).isEqualTo(35);
-  }
-
-  @Test
-  void doesNotCreepForWaitersThatSomethingElseHoldsBack() {
-    stall(100, 5, 3);
-
-    assertThat(limit.limit()).isEqualTo(32);
-  }
-
-  @Test
-  void idleTimeIsNoStall() {
-    now += 600 * TICK;
-    stall(1, 32, 3);
-
-    assertThat(limit.limit()).isEqualTo(32);
-  }
-
-  @Test
-  void staysBetweenItsFloorAndItsCeilingWhateverItIsFed() {
-    var random = new SplittableRandom(7);
-    int ceiling = 0;
-    for (int i = 0; i < 50_000; i++) {
-      if (random.nextInt(500) == 0) {
-        ceiling = random.nextInt(40);
-        limit.ceiling(ceiling);
+      for (int i = random.nextInt(30); i > 0 && !held.isEmpty(); i--) {
+        long nanos = random.nextInt(20) == 0 ? random.nextInt(3) - 1 : random.nextLong(4 * TICK);
+        limit.freed(
+            held.remove(0), new Limit.Sample(nanos, 0, nanos, random.nextDouble(-1, 2)), now);
       }
-      int running = random.nextInt(Math.min(limit.limit(), 1000) + 3);
-      int samples = random.nextInt(30);
-      for (int sample = 0; sample < samples; sample++) {
-        limit.sample(random.nextInt(3), random.nextLong(1L << random.nextInt(28)), running);
-      }
-      now += random.nextInt(100) == 0 ? 50 * TICK : random.nextInt(3) * TICK;
-      limit.tick(now, running, random.nextInt(3), samples, running >= limit.limit());
-
-      assertThat(limit.limit()).isBetween(ceiling == 1 ? 1 : 2, ceiling == 0 ? 10_000 : ceiling);
+      limit.tick(now, new Limit.Load(held.size(), random.nextInt(3), 1, false));
+      assertThat(limit.slots()).isBetween(2, 50);
+      seen.add(limit.slots());
     }
-  }
-
-  private void stall(int ticks, int running, int waiting) {
-    for (int i = 0; i < ticks; i++) {
-      limit.tick(now += TICK, running, waiting, 0, running >= limit.limit());
-    }
+    assertThat(seen).as("it has moved").hasSizeGreaterThan(3);
   }
 }

@@ -213,7 +213,7 @@ class RoutingTest {
                 "default",
                 QueueSpec.Kind.QUEUE,
                 0,
-                QueueSpec.UNSET,
+                QueueSpec.UNBOUNDED,
                 false,
                 true,
                 true,

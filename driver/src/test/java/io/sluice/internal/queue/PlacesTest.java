@@ -83,7 +83,7 @@ class PlacesTest {
       assertThat(fill(rig, "a", 2000)).isEqualTo(1001);
       assertThat(fill(rig, "~a", 30_000)).isEqualTo(20_000);
       assertThat(fill(rig, "~b", 10)).isEqualTo(3);
-      assertThat(fill(rig, "other", 2000)).as("on demand").isEqualTo(32 + 1000);
+      assertThat(fill(rig, "other", 2000)).as("on demand, where all run").isEqualTo(2000);
     }
   }
 
@@ -128,12 +128,10 @@ class PlacesTest {
   void aChainOutlivesTheInstanceThatItRemembers() {
     try (Rig rig = new Rig(oneQueue("'maxConcurrent': 1, 'partitioned': true"))) {
       Chain chain = rig.chain("app/t");
-      assertThat(
-              rig.scheduler.admit(rig.admission("first", "app/t"), chain, Applicant.ORDINARY, true))
+      assertThat(rig.scheduler.admit(rig.admission("first", "app/t"), chain, 0, Applicant.ORDINARY))
           .isEqualTo(Decision.RUN);
       rig.run("end first -> ; pass PT1S -> ; pass PT1S -> ; other by app/t -> running");
-      assertThat(rig.scheduler.decide(chain, Applicant.ORDINARY, true))
-          .isInstanceOf(Decision.Wait.class);
+      assertThat(rig.scheduler.predict(chain, 0)).isInstanceOf(Decision.Wait.class);
     }
   }
 

@@ -37,31 +37,6 @@ class QueueOrderTest {
   }
 
   @Test
-  void belowItsCeilingADynamicQueueHasASpareSlotForAProjectThatRunsNothing() {
-    try (Rig rig = new Rig(oneQueue("'dynamic': true, 'order': 'fair'"))) {
-      for (int i = 0; i < 32; i++) {
-        rig.run("h" + i + " by hog -> running");
-      }
-      rig.run(
-          """
-          more by hog -> queued; export by ~c -> queued
-          b1 by b -> running; b2 by b -> queued; d1 by d -> queued
-          end b1 -> d1; end d1 -> b2; end h0 -> ; end b2 -> more
-          """);
-    }
-  }
-
-  @Test
-  void butNotWhereEveryProjectRunsOne() {
-    try (Rig rig = new Rig(oneQueue("'dynamic': true, 'order': 'fair'"))) {
-      for (int i = 0; i < 32; i++) {
-        rig.run("s" + i + " by user" + i + " -> running");
-      }
-      rig.run("late by late -> queued");
-    }
-  }
-
-  @Test
   void weightsDivideTheSlots() {
     check(
         """

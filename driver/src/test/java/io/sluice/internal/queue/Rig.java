@@ -27,7 +27,11 @@ final class Rig implements AutoCloseable {
 
   /** Returns {@code running}, {@code queued} or {@code full}. */
   String submit(String id, String who) {
-    Decision decision = scheduler.admit(admission(id, who), chain(who), Applicant.ORDINARY, true);
+    // What follows a `#` tells the flows of one user apart.
+    long fingerprint = who.contains("#") ? who.substring(who.indexOf('#')).hashCode() : 0;
+    String user = who.replaceFirst("#.*", "");
+    Decision decision =
+        scheduler.admit(admission(id, user), chain(user), fingerprint, Applicant.ORDINARY);
     if (decision instanceof Decision.Run) {
       return "running";
     } else if (decision instanceof Decision.Wait) {

@@ -157,7 +157,7 @@ class SchedulerPropertyTest {
       return rig.pass(Duration.ofMillis(random.nextInt(1500)));
     } else if (action < 95) {
       String who = who(random);
-      rig.scheduler.admit(rig.admission(id, who), rig.chain(who), Applicant.PINNED, true);
+      rig.scheduler.admit(rig.admission(id, who), rig.chain(who), 0, Applicant.PINNED);
     } else if (action < 98) {
       Admission admission = rig.admissions.get(any(rig, random));
       if (admission.isHeld()) {
@@ -188,7 +188,9 @@ class SchedulerPropertyTest {
         .filteredOn(waiter -> waiter.isInRoomOf(queue))
         .containsExactlyInAnyOrderElementsOf(waiters)
         .hasSize(queue.waiting());
-    if (queue.running() < queue.limit() && !queue.isOverRate()) {
+    // A fair queue may keep its last slot for quick flows.
+    int reserved = queue.spec().fair() && queue.limit() > 1 ? 1 : 0;
+    if (queue.running() < queue.limit() - reserved && !queue.isOverRate()) {
       for (Admission waiter : waiters) {
         assertThat(waiter.isBatch() && batchRuns)
             .as("a waiter beside a free slot of %s is held by the batch limit", queue.name())

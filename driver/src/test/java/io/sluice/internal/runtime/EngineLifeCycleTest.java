@@ -199,7 +199,7 @@ class EngineLifeCycleTest {
         .lock()
         .run(
             () -> {
-              assertThat(scheduler.admit(admission, chain, Applicant.ORDINARY, true))
+              assertThat(scheduler.admit(admission, chain, 0, Applicant.ORDINARY))
                   .isInstanceOf(Decision.Run.class);
               scheduler.release(admission);
             });

@@ -2,6 +2,7 @@ package io.sluice.internal.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.internal.flow.Deadline;
 import io.sluice.internal.queue.Chain;
 import io.sluice.internal.queue.Fixtures;
 import io.sluice.internal.queue.Refusal;
@@ -23,6 +24,8 @@ final class Client {
   String who;
   long timeout = Nanos.FOREVER;
   List<Thread> lenders = List.of();
+  Deadline deadline;
+  Pool pool;
 
   Client(World world, String who, Session session, Worker worker) {
     this.world = world;
@@ -114,8 +117,12 @@ final class Client {
     }
 
     Run end(Outcome outcome) {
+      return end(outcome, -1);
+    }
+
+    Run end(Outcome outcome, long nanos) {
       assertThat((Object) refusal()).isNull();
-      Worker.get(worker.submit(() -> refusalOf(() -> session().end(this, outcome, -1))));
+      Worker.get(worker.submit(() -> refusalOf(() -> session().end(this, outcome, nanos))));
       return this;
     }
 
@@ -155,6 +162,16 @@ final class Client {
     @Override
     protected void beforeWaiting() {
       onWaiting.run();
+    }
+
+    @Override
+    protected Deadline deadline() {
+      return deadline;
+    }
+
+    @Override
+    protected Pool pool() {
+      return pool;
     }
 
     @Override

@@ -223,14 +223,12 @@ class SweepTest {
   }
 
   @Test
-  void statementsAndCommitsAreTimedForADynamicQueueOnly() {
-    try (World dynamic = new World(oneQueue("'dynamic': true"));
-        World fixed = World.withLimit(1)) {
-      Client client = dynamic.client("ann").manualCommit();
-      assertThat(List.of(WRITE, "SET x = 1", "COMMIT", "COMMIT"))
+  void theFirstStatementOfAnAdmissionIsTimed() {
+    try (World world = World.withLimit(1)) {
+      Client client = world.client("ann").manualCommit();
+      assertThat(List.of(WRITE, "SET x = 1", WRITE, "COMMIT", READ))
           .map(sql -> client.start(sql).end(Outcome.DONE).isSampled())
-          .containsExactly(true, false, true, false);
-      assertThat(fixed.client("ann").start(WRITE).isSampled()).isFalse();
+          .containsExactly(true, false, false, false, true);
     }
   }
 }

@@ -229,13 +229,12 @@ class SharedOrderIT {
       (i < 30 ? a : b).submit("p", LONG);
       simulation.runFor(i == 29 ? 50 : 0);
     }
-    simulation.runFor(500);
-    assertThat(simulation.running()).hasSize(32);
-
-    // Nothing ends, so the limit creeps up, though the process that sets it has no waiter.
-    simulation.runFor(3700);
-    assertThat(simulation.running()).hasSizeBetween(33, 120);
-    assertThat(b.scheduler.instances().get(0).limit()).isEqualTo(simulation.running().size());
+    // Nothing shows an overload, so the limit rises, though the process that sets it has no waiter.
+    simulation.runFor(4200);
+    assertThat(simulation.running()).hasSize(200);
+    assertThat(b.scheduler.instances().get(0).limit())
+        .isEqualTo(a.scheduler.instances().get(0).limit())
+        .isGreaterThanOrEqualTo(200);
   }
 
   @Test

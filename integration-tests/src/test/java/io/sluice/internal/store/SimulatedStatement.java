@@ -37,7 +37,7 @@ final class SimulatedStatement implements Admission.Owner {
 
   void arrive() {
     arrivedAt = process.scheduler.clock().read();
-    Decision decision = process.scheduler.admit(admission, chain, Applicant.ORDINARY, true);
+    Decision decision = process.scheduler.admit(admission, chain, 0, Applicant.ORDINARY);
     if (decision instanceof Decision.Run) {
       granted();
     } else {
@@ -57,7 +57,7 @@ final class SimulatedStatement implements Admission.Owner {
   }
 
   void sample(long nanos) {
-    admission.ended(0, nanos);
+    admission.account().statementEnded(nanos);
   }
 
   void end() {

@@ -59,7 +59,8 @@ final class Explain {
     sql = run.caller().scan(text);
     // Routed as a real statement first, to be refused as one if its request is too large.
     Caller.Origin origin = run.caller().origin();
-    Decision decision = run.engine().operations().predict(() -> origin.chain(sql));
+    Decision decision =
+        run.engine().operations().predict(() -> origin.chain(sql), sql.fingerprint());
     Explanation explanation = policy.explain(origin.request(sql), sql);
     route = explanation.route();
     misses = explanation.misses();

@@ -117,7 +117,7 @@ final class ShowCommands {
 
   /** Returns null for a queue whose waiters are bounded by each project's options instead. */
   private static @Nullable Integer maxQueued(QueueSpec spec) {
-    if (spec.kind() != QueueSpec.Kind.QUEUE) {
+    if (spec.kind() != QueueSpec.Kind.QUEUE || spec.maxQueued() == QueueSpec.UNBOUNDED) {
       return null;
     }
     return spec.maxQueued() == QueueSpec.UNSET ? QueueSpec.DEFAULT_MAX_QUEUED : spec.maxQueued();

@@ -1,31 +1,39 @@
 package io.sluice.internal.queue.order;
 
+import io.sluice.internal.flow.Flow;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The waiters of one priority under one {@link Share}. A line sorts its own waiters by arrival, and
- * the lines of its share's children by which is owed a slot most. It exists only while it has
- * waiters.
+ * The waiters of one priority under one {@link Share}, or of one flow within a share. A line sorts
+ * its own waiters by arrival, and the lines below it by which is owed a slot most. It exists only
+ * while it has waiters.
  */
 final class Line implements Comparable<Line> {
   private static final Comparator<Waiter> BY_TURN = (a, b) -> Long.compare(a.turn(), b.turn());
 
   private final Share share;
+  private final @Nullable Flow flow;
   private final @Nullable Line parent;
   private final TreeSet<Waiter> own = new TreeSet<>(BY_TURN);
   private final TreeSet<Line> children = new TreeSet<>();
+  private @Nullable Map<Flow, Line> flowLines;
   private int size;
 
   // A copy of the sort key, which changes only while the line is out of its parent's set.
   private double load;
+  private double usage;
   private long lastGrant;
   private long turn;
 
-  private Line(Share share, @Nullable Line parent) {
+  private Line(Share share, @Nullable Flow flow, @Nullable Line parent) {
     this.share = share;
+    this.flow = flow;
     this.parent = parent;
   }
 
@@ -34,10 +42,21 @@ final class Line implements Comparable<Line> {
     Line line = share.line(batch);
     if (line == null) {
       Share above = share.parent();
-      line = new Line(share, above == null ? null : of(above, batch));
+      line = new Line(share, null, above == null ? null : of(above, batch));
       share.setLine(batch, line);
     }
     return line;
+  }
+
+  /** Returns the line of a flow within this one, and creates it if it is missing. */
+  Line lineOf(Flow wanted) {
+    flowLines = flowLines == null ? new IdentityHashMap<>(2) : flowLines;
+    return flowLines.computeIfAbsent(wanted, key -> new Line(share, key, this));
+  }
+
+  /** Returns the line of a flow within this one, or this one if the flow has no waiter. */
+  Line lineOfOrSelf(Flow wanted) {
+    return flowLines == null ? this : flowLines.getOrDefault(wanted, this);
   }
 
   Share share() {
@@ -52,41 +71,59 @@ final class Line implements Comparable<Line> {
     return children;
   }
 
-  void add(Waiter waiter, boolean fair) {
+  void add(Waiter waiter, WaitingRoom room) {
     own.add(waiter);
-    update(1, waiter.isBatch(), fair);
+    update(1, waiter.isBatch(), room);
   }
 
-  void remove(Waiter waiter, boolean fair) {
+  void remove(Waiter waiter, WaitingRoom room) {
     own.remove(waiter);
-    update(-1, waiter.isBatch(), fair);
+    update(-1, waiter.isBatch(), room);
   }
 
   /** Changes the size of this line and of those above it, and sorts each into its parent again. */
-  void update(int sizeChange, boolean batch, boolean fair) {
+  void update(int sizeChange, boolean batch, WaitingRoom room) {
     if (parent != null && size > 0) {
       parent.children.remove(this);
     }
     size += sizeChange;
-    if (size == 0) {
-      share.setLine(batch, null);
-    } else if (parent != null) {
-      load = fair ? (double) share.running() / share.weight() : 0;
-      lastGrant = fair ? share.lastGrant() : 0;
-      turn = first().turn();
+    if (size > 0 && parent != null) {
+      copySortKey(room);
       parent.children.add(this);
+    } else if (size == 0 && flow == null) {
+      share.setLine(batch, null);
+    } else if (size == 0 && parent != null && parent.flowLines != null) {
+      parent.flowLines.remove(flow);
     }
     if (parent != null) {
-      parent.update(sizeChange, batch, fair);
+      parent.update(sizeChange, batch, room);
     }
   }
 
-  /** A line has both waiters and children only just after a reload has changed the order. */
-  Waiter first() {
-    if (children.isEmpty() || (!own.isEmpty() && own.first().turn() < children.first().turn)) {
-      return own.first();
+  private void copySortKey(WaitingRoom room) {
+    Waiter first = first();
+    turn = first.turn();
+    if (room.isFair()) {
+      load = flow != null ? flow.running() : (double) share.running() / share.weight();
+      usage =
+          flow != null
+              ? flow.rank(first.arrivedAt(), room.origin())
+              : share.usage().rank(first.arrivedAt(), room.origin());
+      lastGrant = flow != null ? 0 : share.lastGrant();
     }
-    return children.first().first();
+  }
+
+  /**
+   * Returns who is next. Beside lines of flows, a line's own waiters are those of requests that
+   * have begun, and go first. Beside other lines, it has some only after a reload has changed the
+   * order.
+   */
+  Waiter first() {
+    boolean ownFirst =
+        children.isEmpty()
+            || (!own.isEmpty()
+                && (flowLines != null || own.first().turn() < children.first().turn));
+    return ownFirst ? own.first() : children.first().first();
   }
 
   /** Adds about {@code most} waiters, spread over the heads of all lines below this one. */
@@ -101,12 +138,27 @@ final class Line implements Comparable<Line> {
     }
   }
 
+  /**
+   * Returns the first head of a line that is eligible, among as many lines as the budget allows.
+   */
+  @Nullable Waiter firstEligible(Predicate<Waiter> eligible, int[] budget) {
+    if (!own.isEmpty() && budget[0]-- > 0 && eligible.test(own.first())) {
+      return own.first();
+    }
+    for (Line child : children) {
+      Waiter found = child.firstEligible(eligible, budget);
+      if (found != null || budget[0] <= 0) {
+        return found;
+      }
+    }
+    return null;
+  }
+
   @Override
   public int compareTo(Line other) {
     int order = Double.compare(load, other.load);
-    if (order == 0) {
-      order = Long.compare(lastGrant, other.lastGrant);
-    }
+    order = order != 0 ? order : Double.compare(usage, other.usage);
+    order = order != 0 ? order : Long.compare(lastGrant, other.lastGrant);
     return order != 0 ? order : Long.compare(turn, other.turn);
   }
 }

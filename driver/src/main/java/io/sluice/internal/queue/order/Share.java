@@ -1,5 +1,6 @@
 package io.sluice.internal.queue.order;
 
+import io.sluice.internal.flow.Usage;
 import io.sluice.internal.support.Evictor;
 import io.sluice.internal.support.ShrinkingMap;
 import java.util.Collection;
@@ -15,6 +16,7 @@ public final class Share extends Evictor.Evictable {
   private final @Nullable Share parent;
   private final String name;
   private @Nullable ShrinkingMap<Share> children;
+  private final Usage usage = new Usage();
   private int weight = 1;
   private int running;
 
@@ -102,10 +104,15 @@ public final class Share extends Evictor.Evictable {
     }
   }
 
-  void freeSlot() {
+  void freeSlot(double nanos, long now) {
     for (Share share = this; share.parent != null; share = share.parent) {
       share.running--;
+      share.usage.add(nanos / share.weight, now);
     }
+  }
+
+  Usage usage() {
+    return usage;
   }
 
   long lastGrant() {

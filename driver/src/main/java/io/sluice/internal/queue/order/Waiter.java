@@ -1,10 +1,16 @@
 package io.sluice.internal.queue.order;
 
+import io.sluice.internal.flow.Flow;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a {@link WaitingRoom} sorts a waiter by. None of it may change while the waiter is there.
  */
 public interface Waiter {
   Share share();
+
+  /** Returns the flow in whose line it waits, or null if it goes before the flows of its share. */
+  @Nullable Flow line();
 
   boolean isBatch();
 

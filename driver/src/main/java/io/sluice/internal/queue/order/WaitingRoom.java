@@ -1,5 +1,6 @@
 package io.sluice.internal.queue.order;
 
+import io.sluice.internal.flow.Flow;
 import io.sluice.internal.policy.Route;
 import io.sluice.internal.support.Evictor;
 import java.util.ArrayList;
@@ -7,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,17 +22,30 @@ public final class WaitingRoom {
   /** After this long, a batch statement goes first in a queue that runs no batch work. */
   private static final long STARVED_AFTER = TimeUnit.MINUTES.toNanos(1);
 
+  /** How many lines are tried for a waiter that may pass those which are held back. */
+  private static final int MAX_LINES_PASSED = 32;
+
+  private final long origin;
   private final Share root = new Share(null, "");
   private final BatchLimit batchLimit;
   private @Nullable TreeSet<Waiter> batchByAge;
   private boolean fair;
   private int size;
   private int running;
-  private int runningProjects;
+
   private long grants;
 
   public WaitingRoom(long now) {
+    origin = now;
     batchLimit = new BatchLimit(now);
+  }
+
+  long origin() {
+    return origin;
+  }
+
+  boolean isFair() {
+    return fair;
   }
 
   public void setFair(boolean fair) {
@@ -79,39 +94,39 @@ public final class WaitingRoom {
     addRunning(share, batch, 1);
   }
 
-  public void freeSlot(Share share, boolean batch, long now) {
+  /** Frees a slot, and charges its share with the time for which it was held. */
+  public void freeSlot(Share share, boolean batch, double nanos, long now) {
     batchLimit.interactivePeak(running, now);
-    share.freeSlot();
+    share.freeSlot(nanos, now);
     addRunning(share, batch, -1);
   }
 
   private void addRunning(Share share, boolean batch, int change) {
     running += change;
-    if (share == root) {
-      return;
-    }
-    if (share.project().running() == Math.max(0, change)) {
-      runningProjects += change;
-    }
     if (batch) {
       batchLimit.addRunning(share.project(), change);
     }
+  }
+
+  /** Sorts the lines of a share and a flow again, after they have gained or lost a slot. */
+  public void sortAgain(Share share, Flow flow) {
     if (fair && size > 0) {
-      sortAgain(share, false);
-      sortAgain(share, true);
+      sortAgain(share, flow, false);
+      sortAgain(share, flow, true);
     }
   }
 
-  private void sortAgain(Share share, boolean batch) {
-    Line line = share.line(batch) != null ? share.line(batch) : share.project().line(batch);
+  private void sortAgain(Share share, Flow flow, boolean batch) {
+    Line own = share.line(batch);
+    Line line = own != null ? own.lineOfOrSelf(flow) : share.project().line(batch);
     if (line != null) {
-      line.update(0, batch, fair);
+      line.update(0, batch, this);
     }
   }
 
   public void add(Waiter waiter) {
     size++;
-    Line.of(waiter.share(), waiter.isBatch()).add(waiter, fair);
+    lineOf(waiter).add(waiter, this);
     if (waiter.isBatch()) {
       if (batchByAge == null) {
         batchByAge = new TreeSet<>(Comparator.comparingLong(Waiter::arrival));
@@ -122,26 +137,49 @@ public final class WaitingRoom {
 
   public void remove(Waiter waiter) {
     size--;
-    Line.of(waiter.share(), waiter.isBatch()).remove(waiter, fair);
+    lineOf(waiter).remove(waiter, this);
     if (waiter.isBatch() && batchByAge != null) {
       batchByAge.remove(waiter);
     }
   }
 
-  /** Returns who gets a free slot, or null if only batch work waits and none may have one. */
-  public @Nullable Waiter next(int limit, long now) {
+  private static Line lineOf(Waiter waiter) {
+    Line line = Line.of(waiter.share(), waiter.isBatch());
+    Flow flow = waiter.line();
+    // Only a fair queue has shares for partitions, and only those are divided into flows.
+    return flow != null && waiter.share().project() != waiter.share() ? line.lineOf(flow) : line;
+  }
+
+  /**
+   * Returns who gets a free slot, or null if nobody may have it.
+   *
+   * @param eligible says whether a waiter's flow may have it
+   */
+  public @Nullable Waiter next(int limit, long now, Predicate<Waiter> eligible) {
     Waiter starved = batchLimit.running() == 0 ? starved(now) : null;
-    Waiter next = starved != null ? starved : firstInteractive();
+    if (starved != null && eligible.test(starved)) {
+      return starved;
+    }
+    Line interactive = root.line(false);
+    Waiter next = interactive == null ? null : first(interactive, eligible);
     Line batch = root.line(true);
     if (next == null && batch != null && batchLimit.hasRoom(limit)) {
       // Each project that is passed over runs something, so this ends within `limit` steps.
       for (Line project : batch.children()) {
         if (batchLimit.allows(project.share(), limit, running, now)) {
-          return project.first();
+          return first(project, eligible);
         }
       }
     }
     return next;
+  }
+
+  private @Nullable Waiter first(Line line, Predicate<Waiter> eligible) {
+    Waiter first = line.first();
+    if (eligible.test(first)) {
+      return first;
+    }
+    return fair ? line.firstEligible(eligible, new int[] {MAX_LINES_PASSED}) : null;
   }
 
   public @Nullable Waiter firstInteractive() {
@@ -178,10 +216,5 @@ public final class WaitingRoom {
   /** Returns the most interactive work that has run lately. */
   public int interactivePeak(long now) {
     return batchLimit.interactivePeak(running, now);
-  }
-
-  /** Returns whether a share's project runs nothing here, while another project runs several. */
-  public boolean isCrowdedOut(Share share) {
-    return fair && share != root && share.project().running() == 0 && runningProjects < running;
   }
 }
