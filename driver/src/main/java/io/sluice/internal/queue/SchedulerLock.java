@@ -26,6 +26,11 @@ public final class SchedulerLock extends ReentrantLock {
   private static final int ATTEMPTS = 50;
   private static final long TURN_FOR_OTHERS = TimeUnit.MICROSECONDS.toNanos(50);
 
+  private static final long LONG_JOB_LINGERS = TimeUnit.MILLISECONDS.toNanos(20);
+
+  /** Until then a long job may be at work, and that makes way only for threads that have parked. */
+  private volatile long longJobUntil = System.nanoTime();
+
   private @Nullable List<Runnable> deferred;
 
   /** Runs a task, such as starting a thread, once the caller has released the lock. */
@@ -78,6 +83,7 @@ public final class SchedulerLock extends ReentrantLock {
 
   /** The lock is not fair, so a thread that takes it again at once would keep others out. */
   void letOthersIn() {
+    longJobUntil = System.nanoTime() + LONG_JOB_LINGERS;
     if (hasQueuedThreads()) {
       LockSupport.parkNanos(TURN_FOR_OTHERS);
     }
@@ -103,6 +109,8 @@ public final class SchedulerLock extends ReentrantLock {
         for (int spin = 0; spin < SPINS; spin++) {
           Thread.onSpinWait();
         }
+      } else if (System.nanoTime() - longJobUntil < 0) {
+        break;
       } else {
         Thread.yield();
       }
