@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -30,7 +29,7 @@ final class Crowd {
   private static final int MANY_FLOWS = 1000;
   private static final double LONGEST_LATENCY = 30;
 
-  private final Map<Flow, FlowLoad> flows = new IdentityHashMap<>();
+  private final IdentityHashMap<Flow, FlowLoad> flows = new IdentityHashMap<>();
   private final Set<FlowLoad> members = Collections.newSetFromMap(new IdentityHashMap<>());
   private int running;
 
@@ -145,7 +144,7 @@ final class Crowd {
       int most = largest.running();
       candidates.removeIf(load -> !belongs(load, most, quickest, now));
     }
-    return setMembers(candidates, now);
+    return setMembers(candidates);
   }
 
   private static boolean isWorthLimiting(FlowLoad load, long now) {
@@ -199,7 +198,7 @@ final class Crowd {
     running += load.running();
   }
 
-  private boolean setMembers(List<FlowLoad> chosen, long now) {
+  private boolean setMembers(List<FlowLoad> chosen) {
     int before = running;
     int kept = chosen.stream().filter(members::contains).mapToInt(FlowLoad::running).sum();
     members.clear();

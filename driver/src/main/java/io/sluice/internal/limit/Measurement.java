@@ -44,7 +44,7 @@ final class Measurement {
     }
   }
 
-  private final Map<FlowLoad, Timings> byFlow = new IdentityHashMap<>();
+  private final IdentityHashMap<FlowLoad, Timings> byFlow = new IdentityHashMap<>();
   private double settledFor;
   private boolean settled;
   private double age;

@@ -246,7 +246,7 @@ public final class Admission implements Waiter {
     Link link = links[taken];
     link.instance().takeSlot(link, this);
     if (taken < MAX_MARKED_LINKS) {
-      slotMarks |= (long) link.instance().countFlow(account) << 2 * taken;
+      slotMarks |= (long) link.instance().countFlow(account) << (2 * taken);
     }
     taken++;
     RateWindow rate = countsForRates ? link.instance().rate() : null;
@@ -347,7 +347,7 @@ public final class Admission implements Waiter {
     // Each slot is handed on before the next is freed. Presto's outcomes depend on that order.
     for (int i = 0; i < links.length; i++) {
       if (i < Math.min(slots, MAX_MARKED_LINKS)) {
-        links[i].instance().uncountFlow(account, (int) (slotMarks >>> 2 * i) & 3);
+        links[i].instance().uncountFlow(account, (int) (slotMarks >>> (2 * i)) & 3);
       }
       dispatcher.leave(this, links[i], i < slots);
     }

@@ -60,6 +60,6 @@ final class QuickSlotReserve {
   }
 
   private boolean isQuick(Flow flow, long now) {
-    return flow.hasHistory() && flow.holdTimeSoFar(now) < Math.max(QUICK, slowest / 10);
+    return flow.hasHistory() && flow.holdTimeSoFar(now) < Math.max((double) QUICK, slowest / 10);
   }
 }

@@ -171,7 +171,7 @@ class DataSourceTest {
     List<Future<Boolean>> waiters = new ArrayList<>(threeThatReadAndThenWrite());
     until(() -> waiters.stream().anyMatch(Future::isDone) && site.waiters().size() == 2);
     Future<?> refused = waiters.stream().filter(Future::isDone).findAny().orElseThrow();
-    waiters.remove(refused);
+    waiters.removeIf(Future::isDone);
 
     assertThatThrownBy(() -> outcome(refused))
         .hasMessageContainingAll("QUERY_QUEUE_FULL", "half of the pool");
